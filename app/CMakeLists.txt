@@ -1,0 +1,1 @@
+jobdeck_library(wiring wiring jobdeck_remote)

@@ -1,0 +1,10 @@
+#include "Version.h"
+
+namespace jobdeck {
+
+const char *jobdeckVersion()
+{
+    return JOBDECK_VERSION;
+}
+
+} // namespace jobdeck
