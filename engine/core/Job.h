@@ -148,6 +148,8 @@ struct Job {
     int restarts = 0;
     bool backfilled = false;
     std::optional<Seconds> simulatedRunTime; // set on jobs for which nothing is executed
+    std::optional<Time> preemptAt;           // when its grace time ends
+    bool resumesWhenFree = false;            // suspended, and waiting for its CPUs
 
     Key key() const;
     QString id() const; // as squeue's %i
@@ -162,7 +164,7 @@ struct Job {
 
     JOBDECK_FIELDS(number, array, het, user, spec, isBatch, state, outcome, reason, priority, factors, submit, eligible,
                    start, end, suspendedAt, suspendedFor, requested, allocated, nodeList, plannedNodes, batchHost,
-                   shares, steps, exit, cancelledBy, restarts, backfilled, simulatedRunTime)
+                   shares, steps, exit, cancelledBy, restarts, backfilled, simulatedRunTime, preemptAt, resumesWhenFree)
     bool operator==(const Job &) const = default;
 };
 

@@ -153,6 +153,55 @@ struct ReadFile {
     JOBDECK_FIELDS(path, offset, maxBytes)
 };
 
+// As salloc: a job with no script, which lasts until EndAllocation or until the process that asked has gone.
+struct Allocate {
+    using Reply = Submitted;
+
+    QList<JobSpec> components;
+    bool testOnly = false;
+
+    JOBDECK_FIELDS(components, testOnly)
+};
+
+struct EndAllocation {
+    using Reply = Done;
+
+    JobNumber job{};
+    ExitStatus exit;
+
+    JOBDECK_FIELDS(job, exit)
+};
+
+struct StepGrant {
+    std::optional<Step> step; // unset while other steps hold what it needs
+
+    JOBDECK_FIELDS(step)
+};
+
+// As srun within a job. The process that asks runs the tasks, and is sent the step's signals.
+struct StartStep {
+    using Reply = StepGrant;
+
+    JobNumber job{};
+    JobSpec spec; // its name, size, nodes, distribution and time limit count
+    bool overlap = false;
+    bool exact = false;
+
+    JOBDECK_FIELDS(job, spec, overlap, exact)
+};
+
+struct EndStep {
+    using Reply = Done;
+
+    JobNumber job{};
+    QString step;
+    JobState state = JobState::Completed;
+    ExitStatus exit;
+    Usage usage;
+
+    JOBDECK_FIELDS(job, step, state, exit, usage)
+};
+
 // Cancels an embedded cluster's jobs and ends its host.
 struct StopCluster {
     using Reply = Done;
@@ -161,7 +210,7 @@ struct StopCluster {
 };
 
 using Request = std::variant<SubmitScript, ControlJobs, SignalJobs, UpdateJobs, Administer, ReadHistory, ReadScript,
-                             ReadFile, StopCluster>;
-using Reply = std::variant<Done, Submitted, JobFailures, Administered, History, ScriptText, FilePart>;
+                             ReadFile, StopCluster, Allocate, EndAllocation, StartStep, EndStep>;
+using Reply = std::variant<Done, Submitted, JobFailures, Administered, History, ScriptText, FilePart, StepGrant>;
 
 } // namespace jobdeck
