@@ -69,8 +69,9 @@ struct Step {
     QList<NodeShare> shares;
     ExitStatus exit;
     Usage usage;
+    bool overlaps = false; // shares its CPUs with other steps
 
-    JOBDECK_FIELDS(id, name, state, start, end, tasks, nodeList, allocated, shares, exit, usage)
+    JOBDECK_FIELDS(id, name, state, start, end, tasks, nodeList, allocated, shares, exit, usage, overlaps)
     bool operator==(const Step &) const = default;
 };
 
@@ -150,6 +151,8 @@ struct Job {
     std::optional<Seconds> simulatedRunTime; // set on jobs for which nothing is executed
     std::optional<Time> preemptAt;           // when its grace time ends
     bool resumesWhenFree = false;            // suspended, and waiting for its CPUs
+    bool requeuesWhenPreempted = false;
+    std::optional<quint32> fixedPriority; // set by an administrator
 
     Key key() const;
     QString id() const; // as squeue's %i
@@ -164,7 +167,8 @@ struct Job {
 
     JOBDECK_FIELDS(number, array, het, user, spec, isBatch, state, outcome, reason, priority, factors, submit, eligible,
                    start, end, suspendedAt, suspendedFor, requested, allocated, nodeList, plannedNodes, batchHost,
-                   shares, steps, exit, cancelledBy, restarts, backfilled, simulatedRunTime, preemptAt, resumesWhenFree)
+                   shares, steps, exit, cancelledBy, restarts, backfilled, simulatedRunTime, preemptAt, resumesWhenFree,
+                   requeuesWhenPreempted, fixedPriority)
     bool operator==(const Job &) const = default;
 };
 
