@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Arguments.h"
 #include "core/Request.h"
 
 namespace jobdeck {
@@ -14,5 +15,14 @@ struct Submission {
 
 // Refuses, with Error::Kind::BadScript, what sbatch itself would, and any option that the engine does not implement.
 Result<Submission> readSubmission(const SubmitScript &request, Time now);
+
+// The same in full, for the sbatch command, which has more to print and to act on.
+struct SubmissionReading {
+    Submission submission;
+    GivenOptions options; // of the last component, from all sources
+    QList<Complaint> notices;
+    std::optional<Complaint> problem;
+};
+SubmissionReading examineSubmission(const SubmitScript &request, Time now);
 
 } // namespace jobdeck

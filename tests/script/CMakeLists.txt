@@ -1,0 +1,1 @@
+jobdeck_tests(script LINK jobdeck_script rapidcheck)
