@@ -23,6 +23,9 @@ add_link_options(LINKER:--as-needed)
 add_subdirectory(engine)
 add_subdirectory(app)
 
+# What `./dev run` builds: every program defined so far, which leaves out the tests.
+jobdeck_programs_target(programs)
+
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
