@@ -8,12 +8,6 @@ function(jobdeck_library name folder)
     add_library(jobdeck_${name} STATIC ${sources})
     target_include_directories(jobdeck_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine)
     target_link_libraries(jobdeck_${name} PUBLIC ${ARGN})
-    jobdeck_precompile(jobdeck_${name})
-endfunction()
-
-function(jobdeck_precompile target)
-    target_precompile_headers(${target} PRIVATE <QCoreApplication> <QDateTime> <QHash> <QMap> <QSet> <QStringList>
-        <QTimer> <algorithm> <chrono> <functional> <map> <memory> <optional> <ranges> <set> <variant> <vector>)
 endfunction()
 
 # One test program NAME-tests for a folder, and one CTest entry FOLDER/CLASS for each *Test.cpp in it.
@@ -22,8 +16,6 @@ function(jobdeck_tests name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
     add_executable(${name}-tests ${sources})
     target_link_libraries(${name}-tests PRIVATE jobdeck_test_support ${arg_LINK})
-    jobdeck_precompile(${name}-tests)
-    target_precompile_headers(${name}-tests PRIVATE <QTest>)
     if(arg_NEEDS)
         add_dependencies(${name}-tests ${arg_NEEDS})
     endif()
