@@ -55,6 +55,11 @@ QString commandLineProgram()
     return installationPrefix() + "/bin/jobdeck";
 }
 
+QString resourcePath(const QString &name)
+{
+    return installationPrefix() + "/share/jobdeck/" + name;
+}
+
 QString helperPath(const QString &name)
 {
     return installationPrefix() + "/libexec/jobdeck/" + name;

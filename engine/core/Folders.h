@@ -14,5 +14,7 @@ bool makePrivateFolder(const QString &path);
 // The `jobdeck` program, and what is installed beside it: jobdeck-window, jobdeck-supervisor, commands/.
 QString commandLineProgram();
 QString helperPath(const QString &name);
+// Presets and other files that are installed with it.
+QString resourcePath(const QString &name);
 
 } // namespace jobdeck

@@ -52,8 +52,9 @@ struct NodeShare {
     IndexSet cpuIds;
     Mebibytes memory;
     QList<GresShare> gres;
+    int cpusPerCore = 1;
 
-    JOBDECK_FIELDS(node, tasks, cpus, cpuIds, memory, gres)
+    JOBDECK_FIELDS(node, tasks, cpus, cpuIds, memory, gres, cpusPerCore)
     bool operator==(const NodeShare &) const = default;
 };
 

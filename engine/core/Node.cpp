@@ -62,22 +62,22 @@ ShownState shownState(const NodeStatus &status)
         if (flags & Blocked)
             return {u"blocked", u"block"};
         if (flags & Reserved)
-            return {u"reserved", u"resv", Planned};
+            return {u"reserved", u"resv"};
         if (flags & Planned)
-            return {u"planned", u"plnd", Planned};
+            return {u"planned", u"plnd"};
     }
     const auto &name = nameIn<NodeState>(nodeStateNames, status.state);
-    return {name.full, name.brief, status.state == NodeState::Mixed ? NodeFlags() : Planned};
+    return {name.full, name.brief};
 }
 
-QString stateSuffix(NodeFlags flags)
+QString stateSuffix(NodeFlags flags, bool showsPlans)
 {
     using enum NodeFlag;
     static constexpr std::pair<NodeFlag, char16_t> suffixes[] = {
         {Maintenance, u'$'}, {RebootIssued, u'^'}, {RebootRequested, u'@'}, {PoweringUp, u'#'}, {PoweringDown, u'%'},
         {PoweredDown, u'~'}, {PowerDown, u'!'},    {NotResponding, u'*'},   {Completing, u'+'}, {Planned, u'-'}};
     for (const auto &[flag, suffix] : suffixes) {
-        if (flags & flag)
+        if (flags & flag && (flag != Planned || showsPlans))
             return QChar(suffix);
     }
     return {};
@@ -110,13 +110,13 @@ QString NodeStatus::complete() const
 QString NodeStatus::name() const
 {
     const ShownState shown = shownState(*this);
-    return shown.full.toString() + stateSuffix(flags & ~shown.spelt);
+    return shown.full.toString() + stateSuffix(flags & ~shown.spelt, shown.full == u"mixed");
 }
 
 QString NodeStatus::code() const
 {
     const ShownState shown = shownState(*this);
-    return shown.brief.toString() + stateSuffix(flags & ~shown.spelt);
+    return shown.brief.toString() + stateSuffix(flags & ~shown.spelt, shown.full == u"mixed");
 }
 
 bool NodeStatus::isBusy() const
