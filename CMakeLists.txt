@@ -20,6 +20,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 add_compile_definitions(QT_NO_FOREACH QT_NO_URL_CAST_FROM_STRING QT_DISABLE_DEPRECATED_BEFORE=0x060400)
 add_link_options(LINKER:--as-needed)
 
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${PROJECT_BINARY_DIR}/share/jobdeck SYMBOLIC)
+
 add_subdirectory(engine)
 add_subdirectory(app)
 

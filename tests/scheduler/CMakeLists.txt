@@ -1,0 +1,1 @@
+jobdeck_tests(scheduler LINK jobdeck_controller rapidcheck)
