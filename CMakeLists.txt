@@ -24,6 +24,9 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${PROJECT_BINARY_DIR}/share/jobdeck SYMBOLIC)
 
 add_subdirectory(engine)
+add_subdirectory(models)
+add_subdirectory(ui)
+add_subdirectory(translations)
 add_subdirectory(app)
 
 # What `./dev run` builds: every program defined so far, which leaves out the tests.

@@ -1,1 +1,2 @@
 jobdeck_library(wiring wiring jobdeck_remote)
+add_subdirectory(window)

@@ -1,0 +1,1 @@
+jobdeck_library(models . jobdeck_core)
