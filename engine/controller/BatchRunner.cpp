@@ -1,7 +1,6 @@
 #include "BatchRunner.h"
 
 #include "JobEnvironment.h"
-#include "ThisComputer.h"
 #include "core/Folders.h"
 #include "core/OutputPattern.h"
 
@@ -52,10 +51,10 @@ Ending endingIn(const Report &report)
     case Report::Phase::TimedOut: ending.cause = Ending::Cause::TimeLimit; break;
     case Report::Phase::OutOfMemory:
         ending.cause = Ending::Cause::OutOfMemory;
-        ending.exit = {.signal = 125}; // these two codes are Slurm's
+        ending.exit = outOfMemoryExit;
         break;
     case Report::Phase::NotStarted:
-    case Report::Phase::LaunchFailed: return {Ending::Cause::LaunchFailed, {.signal = 53}, {}, wallClock()};
+    case Report::Phase::LaunchFailed: return {Ending::Cause::LaunchFailed, launchFailureExit, {}, wallClock()};
     case Report::Phase::Running: return {Ending::Cause::Lost, {}, ending.usage, wallClock()};
     }
     return ending;
@@ -92,11 +91,6 @@ pid_t spawnSupervisor(const QByteArray &order, int report)
 
 } // namespace
 
-Mebibytes practiceMemoryCap()
-{
-    return {physicalMemory().count / 2};
-}
-
 BatchRunner::BatchRunner(const Site &site, QString spoolFolder, EndHandler ended)
     : m_site(site), m_spoolFolder(std::move(spoolFolder)), m_ended(std::move(ended))
 {
@@ -114,19 +108,14 @@ QByteArray BatchRunner::orderFor(const QList<Job> &components, const QByteArray 
     const Job &job = components.first();
     Environment environment(launch.environment);
     environment.pinCluster(m_site.target);
-    if (!m_site.isVirtual()) { // a job sees no GPU but its own
-        environment.set("CUDA_VISIBLE_DEVICES", "");
-        environment.set("ROCR_VISIBLE_DEVICES", "");
-    }
     addAllocationVariables(environment, components, m_site.config.name);
-    addBatchVariables(environment, job);
+    addBatchVariables(environment, job, m_site.isVirtual());
 
-    Mebibytes limit = m_site.isVirtual() ? practiceMemoryCap() : physicalMemory();
     Mebibytes allocated;
     for (const Job &component : components)
         allocated += component.allocated.memory;
-    if (m_site.enforcesJobMemory && allocated.count > 0)
-        limit = std::min(limit, allocated);
+    const Mebibytes limit = memoryLimitOf(allocated, m_site.config.settings);
+    const QList<int> realCpus = realCpusIn(m_site.config.settings);
 
     QByteArray order;
     const auto addBytes = [&](const char *key, const QByteArray &value) {
@@ -144,14 +133,14 @@ QByteArray BatchRunner::orderFor(const QList<Job> &components, const QByteArray 
     addBytes("script", script);
     addNumber("append", job.spec.appendOutput.value_or(false));
     addNumber("umask", launch.umask);
-    addNumber("nice", m_site.isVirtual() ? 10 : 0);
+    addNumber("nice", m_site.isVirtual() ? practiceNice : 0);
     addNumber("secondsLeft", (*job.end - wallClock()).count());
     addNumber("killWait", m_site.config.policy.killWait.count());
     addNumber("maxKibibytes", limit.count << 10);
     addNumber("exactAboveKibibytes", std::min<qint64>(limit.count, 1024) << 10);
     for (const Job &component : m_site.isVirtual() ? QList<Job>() : components) {
         for (const quint32 cpu : component.shares.first().cpuIds.values())
-            addNumber("cpu", m_site.realCpus.value(cpu));
+            addNumber("cpu", realCpus.value(cpu));
     }
     for (const QString &argument : launch.arguments)
         add("argument", argument);

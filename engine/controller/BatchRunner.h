@@ -44,7 +44,4 @@ private:
     QTimer m_memoryTimer;
 };
 
-// Jobs on virtual nodes may use this much of the computer's memory between them.
-Mebibytes practiceMemoryCap();
-
 } // namespace jobdeck

@@ -13,7 +13,6 @@ struct ValueBinder {
     sqlite3_stmt *statement;
     int index;
 
-    int operator()(std::nullptr_t) const { return sqlite3_bind_null(statement, index); }
     int operator()(qint64 number) const { return sqlite3_bind_int64(statement, index, number); }
     int operator()(const QString &text) const
     {

@@ -14,7 +14,7 @@ namespace jobdeck {
 // SQLite with bound values and kept statements. The first failure sticks: later calls do nothing, and status() tells.
 class Database {
 public:
-    using Value = std::variant<std::nullptr_t, qint64, QString, QByteArray>;
+    using Value = std::variant<qint64, QString, QByteArray>;
 
     class Row {
     public:

@@ -138,15 +138,16 @@ void Execution::launch(const Job &job)
     if (script && launch)
         m_runner.launch(componentsOf(job), *script, *launch);
     else
-        ended(job.number, {Ending::Cause::LaunchFailed, {.signal = 53}, {}, wallClock()});
+        ended(job.number, {Ending::Cause::LaunchFailed, launchFailureExit, {}, wallClock()});
 }
 
 void Execution::terminate(const Job &job)
 {
-    sendToSteps(job, {}, terminationOf(job));
-    m_runner.send(job.number, terminationOf(job));
-    if (job.isBatch)
+    if (job.isBatch) { // its supervisor stops the steps with the rest of the tree
+        m_runner.send(job.number, terminationOf(job));
         return;
+    }
+    sendToSteps(job, {}, terminationOf(job));
     // An allocation ends with its last step, or regardless once that has had its time to go.
     const Seconds patience =
         m_launchers.hasSteps(job.number) ? m_scheduler.state().policy.killWait + Seconds(2) : Seconds();
@@ -166,8 +167,9 @@ void Execution::endStep(const EndStep &request)
 
 void Execution::endAllocation(const EndAllocation &request)
 {
+    const auto cause = request.exit == outOfMemoryExit ? Ending::Cause::OutOfMemory : Ending::Cause::Exited;
     if (const JobEntry *entry = m_scheduler.state().find(request.job); entry && !entry->job.isBatch)
-        ended(request.job, {.exit = request.exit, .time = wallClock()});
+        ended(request.job, {.cause = cause, .exit = request.exit, .time = wallClock()});
 }
 
 void Execution::ended(JobNumber job, const Ending &ending)

@@ -213,7 +213,8 @@ void Host::closeSessions(bool isStopped)
         for (const protocol::Answer &answer : session.answers)
             protocol::send(*session.socket, answer);
         protocol::send(*session.socket, protocol::Goodbye{isStopped});
-        session.socket->waitForBytesWritten(200);
+        if (session.socket->state() == QLocalSocket::ConnectedState)
+            session.socket->waitForBytesWritten(200);
         session.socket->abort();
     }
     m_sessions.clear();

@@ -1,5 +1,6 @@
 #include "JobEnvironment.h"
 
+#include "Site.h"
 #include "core/Folders.h"
 
 namespace jobdeck {
@@ -143,14 +144,27 @@ QByteArrayList Environment::entries() const
     return entries;
 }
 
-void Environment::pinCluster(const QString &target)
+void Environment::putFirstOnPath(const QString &folder)
 {
-    const QByteArray ours = helperPath("commands").toUtf8();
+    const QByteArray ours = folder.toUtf8();
     QByteArrayList path = (value("PATH").isEmpty() ? "/usr/local/bin:/usr/bin:/bin" : value("PATH")).split(':');
     path.removeAll(ours);
     path.prepend(ours);
     m_values["PATH"] = path.join(':');
+}
+
+void Environment::pinCluster(const QString &target)
+{
+    putFirstOnPath(helperPath("commands"));
     set("JOBDECK_CLUSTER", target);
+    const QString preset = presetFolder(target);
+    const QString setUp = resourcePath("modules/init.sh");
+    if (preset.isEmpty())
+        return;
+    set("JOBDECK_PRESET", preset);
+    if (value("BASH_ENV") != setUp.toUtf8())
+        m_values["JOBDECK_OWN_BASH_ENV"] = value("BASH_ENV");
+    set("BASH_ENV", setUp);
 }
 
 QString formatPerNode(const QList<int> &counts)
@@ -187,8 +201,10 @@ void addAllocationVariables(Environment &environment, const QList<Job> &componen
     }
 }
 
-void addNodeVariables(Environment &environment, const Job &job, const NodeShare &share)
+void addNodeVariables(Environment &environment, const Job &job, const NodeShare &share, bool isVirtual)
 {
+    if (isVirtual)
+        environment.putFirstOnPath(resourcePath("node-commands"));
     environment.set("SLURMD_NODENAME", share.node);
     environment.set("SLURM_TOPOLOGY_ADDR", share.node);
     environment.set("SLURM_TOPOLOGY_ADDR_PATTERN", "node");
@@ -202,17 +218,19 @@ void addNodeVariables(Environment &environment, const Job &job, const NodeShare 
         environment.set("TMPDIR", "/tmp");
     const QString gpus = gpuIndices(share);
     environment.unset("SLURM_GPUS_ON_NODE");
-    if (gpus.isEmpty())
+    if (!gpus.isEmpty())
+        environment.set("SLURM_GPUS_ON_NODE", gpus.count(u',') + 1);
+    // On `local`, empty lists hide the computer's GPUs from a job that has asked for none.
+    if (gpus.isEmpty() && isVirtual)
         return;
-    environment.set("SLURM_GPUS_ON_NODE", gpus.count(u',') + 1);
     for (const char *name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK", "GPU_DEVICE_ORDINAL"})
         environment.set(name, gpus);
 }
 
-void addBatchVariables(Environment &environment, const Job &job)
+void addBatchVariables(Environment &environment, const Job &job, bool isVirtual)
 {
     const NodeShare &share = job.shares.first();
-    addNodeVariables(environment, job, share);
+    addNodeVariables(environment, job, share, isVirtual);
     environment.set("ENVIRONMENT", "BATCH");
     environment.set("HOSTNAME", share.node);
     for (const char *name : {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_NODEID", "SLURM_GTIDS"})

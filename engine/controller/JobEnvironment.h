@@ -18,7 +18,8 @@ public:
     QByteArray value(const QByteArray &name) const;
     QByteArrayList entries() const;
 
-    // Puts our Slurm-named commands first on PATH and points them at `target`.
+    void putFirstOnPath(const QString &folder);
+    // Puts our Slurm-named commands first on PATH, points them at `target`, and offers a preset's modules to bash.
     void pinCluster(const QString &target);
 
 private:
@@ -31,7 +32,7 @@ QString formatPerNode(const QList<int> &counts);
 // What sbatch and salloc tell of an allocation. `components` has more than one job for a heterogeneous one.
 void addAllocationVariables(Environment &environment, const QList<Job> &components, const QString &cluster);
 // What every process on a node gets: the batch script, or a task.
-void addNodeVariables(Environment &environment, const Job &job, const NodeShare &share);
-void addBatchVariables(Environment &environment, const Job &job);
+void addNodeVariables(Environment &environment, const Job &job, const NodeShare &share, bool isVirtual);
+void addBatchVariables(Environment &environment, const Job &job, bool isVirtual);
 
 } // namespace jobdeck

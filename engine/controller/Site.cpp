@@ -16,7 +16,6 @@ Result<ClusterConfig> configOf(Site &site)
 {
     if (site.target == "local") {
         const ThisComputer computer = ThisComputer::detect();
-        site.realCpus = computer.cpus;
         site.description = Tr::tr("This computer");
         const auto lines = parseConfText(computer.slurmConf(), site.target);
         return lines ? configFrom(*lines) : lines.error();
@@ -40,6 +39,28 @@ Result<ClusterConfig> configOf(Site &site)
 
 } // namespace
 
+QList<int> realCpusIn(const Settings &configuration)
+{
+    QList<int> cpus;
+    for (const QString &number : valueOf(configuration, u"JobdeckCpus").split(u',', Qt::SkipEmptyParts))
+        cpus << number.toInt();
+    return cpus;
+}
+
+Mebibytes practiceMemoryCap()
+{
+    return {physicalMemory().count / 2};
+}
+
+Mebibytes memoryLimitOf(Mebibytes allocated, const Settings &configuration)
+{
+    const bool isEnforced =
+        valueOf(configuration, u"TaskPlugin").contains("cgroup", Qt::CaseInsensitive) ||
+        valueOf(configuration, u"JobAcctGatherParams").contains("OverMemoryKill", Qt::CaseInsensitive);
+    const Mebibytes cap = realCpusIn(configuration).isEmpty() ? practiceMemoryCap() : physicalMemory();
+    return isEnforced && allocated.count > 0 ? std::min(cap, allocated) : cap;
+}
+
 QStringList presetNames()
 {
     return QDir(resourcePath("presets")).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
@@ -58,14 +79,13 @@ Result<Site> loadSite(const QString &target)
     if (!config)
         return config.error();
     site.config = std::move(*config);
-    const Settings &settings = site.config.settings;
-    site.enforcesJobMemory = valueOf(settings, u"TaskPlugin").contains("cgroup", Qt::CaseInsensitive) ||
-                             valueOf(settings, u"JobAcctGatherParams").contains("OverMemoryKill", Qt::CaseInsensitive);
     const QSettings preferences(configFolder() + "/jobdeck.conf", QSettings::IniFormat);
     site.mailProgram = preferences.value("mail/program").toString();
     Policy &policy = site.config.policy;
-    if (site.isVirtual())
+    if (site.isVirtual()) {
+        site.config.settings.removeIf([](const Setting &setting) { return setting.is(u"JobdeckCpus"); });
         policy.realTaskCap = std::max(preferences.value("practice/maxTasks", 64).toInt(), 1);
+    }
     for (const QString &node : expandHostList(site.load.spareNodes).value_or(QStringList()))
         policy.spareNodes << node;
     return site;

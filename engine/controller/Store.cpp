@@ -143,8 +143,9 @@ void Store::addMail(const Mail &mail)
 void Store::putJob(const Job &job, bool isQueued)
 {
     begin();
-    const Database::Value ended = isQueued ? Database::Value() : epochOf(job.end.value_or(job.submit));
-    m_database.run("INSERT INTO jobs VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET ended = ?4, record = ?6",
+    const qint64 ended = isQueued ? -1 : epochOf(job.end.value_or(job.submit));
+    m_database.run("INSERT INTO jobs VALUES (?1, ?2, ?3, NULLIF(?4, -1), ?5, ?6) "
+                   "ON CONFLICT DO UPDATE SET ended = excluded.ended, record = ?6",
                    {qint64(job.number), epochOf(job.submit), qint64(familyOf(job)), ended,
                     qint64(job.simulatedRunTime.has_value()), codec::encode(job)});
 }

@@ -80,10 +80,13 @@ QString ThisComputer::slurmConf() const
 {
     // The desktop keeps a tenth of the memory.
     const qint64 reserved = memory.count / 10;
+    QStringList numbers;
+    for (const int cpu : cpus)
+        numbers << QString::number(cpu);
     return QString("ClusterName=local\nGresTypes=gpu\nDefMemPerCPU=%1\nMaxArraySize=100001\nMaxJobCount=1000000\n"
                    "SchedulerParameters=bf_window=525600\nPriorityWeightAge=1000\nTaskPlugin=task/cgroup\n"
                    "NodeName=%2 Sockets=%3 CoresPerSocket=%4 ThreadsPerCore=%5 RealMemory=%6 MemSpecLimit=%7 Gres=%8\n"
-                   "PartitionName=local Nodes=ALL Default=YES\n")
+                   "PartitionName=local Nodes=ALL Default=YES\nJobdeckCpus=%9\n")
         .arg((memory.count - reserved) / cpus.size())
         .arg(name)
         .arg(sockets)
@@ -91,7 +94,7 @@ QString ThisComputer::slurmConf() const
         .arg(threadsPerCore)
         .arg(memory.count)
         .arg(reserved)
-        .arg(formatGres(gpus));
+        .arg(formatGres(gpus), numbers.join(u','));
 }
 
 Mebibytes physicalMemory()

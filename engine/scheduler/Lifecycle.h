@@ -14,6 +14,10 @@ struct Ending {
     Time time;
 };
 
+// The exit codes by which Slurm marks these endings.
+inline constexpr ExitStatus outOfMemoryExit{.signal = 125};
+inline constexpr ExitStatus launchFailureExit{.signal = 53};
+
 // Gives one waiting task of an array a record of its own. The last task keeps the array's.
 JobEntry &splitOffTask(State &state, JobEntry &waiting, quint32 task);
 

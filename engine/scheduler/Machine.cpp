@@ -85,10 +85,9 @@ Room Machine::roomOf(const NodeShare &share) const
     return room;
 }
 
-void Machine::admit(Tenant tenant, const NodeShare &share)
+void Machine::admit(const Job &job, int partition, const NodeShare &share)
 {
-    tenant.room = roomOf(share);
-    tenants.push_back(std::move(tenant));
+    tenants.push_back({job.number, job.end.value_or(Time()), roomOf(share), partition});
     account(share, 1);
 }
 

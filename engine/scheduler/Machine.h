@@ -27,7 +27,7 @@ struct Machine {
     // Chooses the very CPUs and devices for a pick. `spreads` deals cores out over the sockets in turn.
     NodeShare bind(const Pick &pick, bool spreads) const;
     Room roomOf(const NodeShare &share) const;
-    void admit(Tenant tenant, const NodeShare &share);
+    void admit(const Job &job, int partition, const NodeShare &share);
     void evict(JobNumber job, const NodeShare &share);
 
 private:

@@ -173,7 +173,7 @@ void Scheduler::endStep(const EndStep &request)
 void Scheduler::jobEnded(JobNumber job, const Ending &ending)
 {
     JobEntry *entry = m_state.find(job);
-    if (entry && holdsNodes(entry->job.state))
+    if (entry && (holdsNodes(entry->job.state) || (isWaiting(entry->job.state) && ending.exit.code != 0)))
         endJob(m_state, *entry, ending);
     else if (entry && !entry->job.isBatch)
         stopJob(m_state, *entry, JobState::Cancelled);

@@ -206,7 +206,7 @@ void State::occupy(const Job &job, int sign)
         if (index < 0)
             continue;
         if (sign > 0)
-            machines[index].admit({job.number, job.end.value_or(now), {}, partitionOf(job).position}, share);
+            machines[index].admit(job, partitionOf(job).position, share);
         else
             machines[index].evict(job.number, share);
         refreshNode(*this, index);
