@@ -36,16 +36,23 @@ Value countIfAny(qint64 count)
 
 Value exitOf(const Job &job)
 {
-    if (!isFinished(job.state))
+    if (!isFinished(job.state) || job.nodeList.isEmpty())
         return {};
     return job.exit.signal != 0 ? Tr::tr("signal %1").arg(job.exit.signal) : QString::number(job.exit.code);
 }
 
-// As squeue's NODELIST(REASON).
+// Slurm gives a job that was cancelled while it waited a start time all the same.
+bool hasStarted(const Job &job)
+{
+    return job.start && !isWaiting(job.state) && !job.nodeList.isEmpty();
+}
+
+// As squeue's NODELIST(REASON). Why a cancelled job used to wait no longer matters.
 QString placeOrReason(const Job &job)
 {
-    const bool hasNodes = !job.nodeList.isEmpty() && !isWaiting(job.state);
-    return hasNodes || job.reason.isEmpty() ? job.nodeList : u'(' + job.reason + u')';
+    if (hasStarted(job) || job.reason.isEmpty() || job.state == JobState::Cancelled)
+        return job.nodeList;
+    return u'(' + job.reason + u')';
 }
 
 QString kindOf(const Job &job)
@@ -56,21 +63,19 @@ QString kindOf(const Job &job)
 }
 
 constexpr Column<Job> jobColumns[] = {
-    {{"id", QT_TRANSLATE_NOOP("Column", "ID"), 11, ColumnInfo::Searched | ColumnInfo::KeyOrder},
+    {{"id", QT_TRANSLATE_NOOP("Column", "ID"), 13, ColumnInfo::Searched | ColumnInfo::KeyOrder},
      [](const Job &job, Time) -> Value { return job.id(); }},
-    {{"name", QT_TRANSLATE_NOOP("Column", "Name"), 19, ColumnInfo::Searched},
+    {{"name", QT_TRANSLATE_NOOP("Column", "Name"), 17, ColumnInfo::Searched},
      [](const Job &job, Time) -> Value { return job.spec.name; }},
-    {{"state", QT_TRANSLATE_NOOP("Column", "State"), 14, ColumnInfo::Searched},
+    {{"state", QT_TRANSLATE_NOOP("Column", "State"), 13, ColumnInfo::Searched},
      [](const Job &job, Time) -> Value { return statusOf(job); }},
-    {{"user", QT_TRANSLATE_NOOP("Column", "User"), 9, ColumnInfo::Searched},
+    {{"user", QT_TRANSLATE_NOOP("Column", "User"), 10, ColumnInfo::Searched},
      [](const Job &job, Time) -> Value { return job.user.name; }},
     {{"partition", QT_TRANSLATE_NOOP("Column", "Partition"), 10, ColumnInfo::Searched},
      [](const Job &job, Time) -> Value { return job.spec.partition; }},
-    {{"time", QT_TRANSLATE_NOOP("Column", "Run time"), 11, ColumnInfo::Numeric | ColumnInfo::Ticking},
-     [](const Job &job, Time now) -> Value {
-         return job.start && !isWaiting(job.state) ? Value(job.runTime(now)) : Value();
-     }},
-    {{"limit", QT_TRANSLATE_NOOP("Column", "Time limit"), 11, ColumnInfo::Numeric},
+    {{"time", QT_TRANSLATE_NOOP("Column", "Run time"), 12, ColumnInfo::Numeric | ColumnInfo::Ticking},
+     [](const Job &job, Time now) -> Value { return hasStarted(job) ? Value(job.runTime(now)) : Value(); }},
+    {{"limit", QT_TRANSLATE_NOOP("Column", "Time limit"), 12, ColumnInfo::Numeric},
      [](const Job &job, Time) -> Value { return valueIfSet(job.spec.timeLimit); }},
     {{"nodecount", QT_TRANSLATE_NOOP("Column", "Nodes"), 7, ColumnInfo::Numeric},
      [](const Job &job, Time) -> Value { return countIfAny(job.resources().nodes); }},
@@ -88,10 +93,10 @@ constexpr Column<Job> jobColumns[] = {
     {{"expected", QT_TRANSLATE_NOOP("Column", "Expected start"), 19},
      [](const Job &job, Time) -> Value { return isWaiting(job.state) ? valueIfSet(job.start) : Value(); }},
     {{"started", QT_TRANSLATE_NOOP("Column", "Started"), 19},
-     [](const Job &job, Time) -> Value { return isWaiting(job.state) ? Value() : valueIfSet(job.start); }},
+     [](const Job &job, Time) -> Value { return hasStarted(job) ? Value(*job.start) : Value(); }},
     {{"ended", QT_TRANSLATE_NOOP("Column", "Ended"), 19},
      [](const Job &job, Time) -> Value { return isFinished(job.state) ? valueIfSet(job.end) : Value(); }},
-    {{"where", QT_TRANSLATE_NOOP("Column", "Nodes or reason"), 18, ColumnInfo::Searched},
+    {{"where", QT_TRANSLATE_NOOP("Column", "Nodes or reason"), 14, ColumnInfo::Searched},
      [](const Job &job, Time) -> Value { return placeOrReason(job); }},
     {{"kind", QT_TRANSLATE_NOOP("Column", "Kind"), 12, ColumnInfo::Searched},
      [](const Job &job, Time) -> Value { return kindOf(job); }},

@@ -5,7 +5,7 @@ namespace jobdeck {
 JobHistory::JobHistory(Cluster &cluster, QObject *parent) : QObject(parent), m_cluster(cluster)
 {
     m_soon.setSingleShot(true);
-    m_soon.setInterval(5000); // accounting hears of a change a little after the controller
+    m_soon.setInterval(5000);
     connect(&m_soon, &QTimer::timeout, this, &JobHistory::refresh);
     connect(&cluster, &Cluster::updated, this, &JobHistory::noticeChanges);
 }
@@ -27,24 +27,41 @@ void JobHistory::refresh()
         ReadHistory{.from = wallClock() - *m_period, .users = {user}}, this, [this](Result<History> history) {
             m_isReading = false;
             m_error = history ? std::nullopt : std::optional(history.error());
-            if (history)
+            if (history) {
                 m_jobs = Table<Job>().with({std::move(history->jobs), {}, TableStatus{Coverage::Mine, wallClock()}});
+                overlay(m_cluster.snapshot()->jobs.rows());
+            }
             emit changed();
             if (m_isStale)
                 refresh();
         });
 }
 
-void JobHistory::noticeChanges(const SnapshotPtr &snapshot, const Delta &delta)
+bool JobHistory::overlay(const Rows<Job> &liveJobs)
 {
-    const auto isNews = [&](const Row<Job> &job) {
-        if (job->user.name != snapshot->info.user)
-            return false;
-        const Row<Job> known = m_jobs.find(job->key());
-        return !known || known->state != job->state;
+    Changes<Job> news;
+    for (const Row<Job> &job : liveJobs) {
+        if (job->user.name != m_cluster.snapshot()->info.user)
+            continue;
+        if (const Row<Job> known = m_jobs.find(job->key()); !known || !isFinished(known->state))
+            news.changed.push_back(job);
+    }
+    m_jobs = m_jobs.with(news);
+    return !news.isEmpty();
+}
+
+void JobHistory::noticeChanges(const SnapshotPtr & /*snapshot*/, const Delta &delta)
+{
+    if (!m_period || m_jobs.status().coverage == Coverage::None)
+        return;
+    const auto leftUnfinished = [this](const JobKey &key) {
+        const Row<Job> known = m_jobs.find(key);
+        return known && !isFinished(known->state);
     };
-    if (m_period && !m_soon.isActive() && std::ranges::any_of(delta.jobs.changed, isNews))
+    if (!m_soon.isActive() && std::ranges::any_of(delta.jobs.gone, leftUnfinished))
         m_soon.start();
+    if (overlay(delta.jobs.changed))
+        emit changed();
 }
 
 } // namespace jobdeck

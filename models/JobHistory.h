@@ -6,7 +6,8 @@
 
 namespace jobdeck {
 
-// The user's jobs of the last few days, read again shortly after one of them changes state.
+// The user's jobs of the last few days. Accounting hears of a change some time after the controller, so what the
+// queue says of a job goes over it.
 class JobHistory : public QObject {
     Q_OBJECT
 
@@ -25,6 +26,7 @@ signals:
 
 private:
     void noticeChanges(const SnapshotPtr &snapshot, const Delta &delta);
+    bool overlay(const Rows<Job> &liveJobs);
 
     Cluster &m_cluster;
     std::optional<std::chrono::days> m_period;

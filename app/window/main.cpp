@@ -2,7 +2,6 @@
 #include "core/ThreadedCluster.h"
 #include "core/Tr.h"
 #include "core/Version.h"
-#include "remote/slurm/SlurmCluster.h"
 #include "ui/window/MainWindow.h"
 
 #include <QApplication>
@@ -65,7 +64,7 @@ int main(int argc, char **argv)
 
     // The cluster is read on its own thread while the widgets are built on this one.
     const WindowOptions options = optionsFor(*target);
-    ThreadedCluster cluster(std::make_unique<SlurmCluster>());
+    ThreadedCluster cluster(openCluster(*target, Hosting::Here));
     cluster.watch(options.firstInterest());
 
     QApplication::setWindowIcon(QIcon(":/icons/jobdeck.svg"));

@@ -24,6 +24,7 @@ RecordView::RecordView(RecordModel *model) : m_model(model)
     setHorizontalScrollMode(ScrollPerPixel);
     setVerticalScrollMode(ScrollPerItem);
     verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
 
     QHeaderView *header = horizontalHeader();
@@ -145,14 +146,15 @@ void RecordView::restorePlace(const RowMoves &moves)
         selectionModel()->setCurrentIndex(m_model->index(current, 0), QItemSelectionModel::NoUpdate);
         selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     }
+    if (std::ssize(moves.newRowOf) != moves.rowCount)
+        updateGeometries(); // or the scroll bar would have its old range until the next turn of the event loop
     if (std::exchange(m_wasResorted, m_wasResorted && m_model->isArranging())) {
         scrollToTop();
     } else if (!moves.keepsPlaces && m_place->top > 0) { // at the very top, new rows should come into sight
         const auto survivor =
             std::find_if(moves.newRowOf.begin() + std::min<qsizetype>(m_place->top, std::ssize(moves.newRowOf)),
                          moves.newRowOf.end(), [](int row) { return row >= 0; });
-        executeDelayedItemsLayout();
-        updateGeometries();
+
         verticalScrollBar()->setValue(survivor == moves.newRowOf.end() ? 0 : *survivor);
     }
     if (moves.newRowOf.empty() != (moves.rowCount == 0))

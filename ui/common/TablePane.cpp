@@ -92,7 +92,7 @@ void TablePane::showFacts(const QList<Fact> &facts)
     if (!m_facts)
         m_facts = new FactsView(3);
     m_facts->setFacts(toText(facts.first().value), facts.mid(1));
-    showDetails(m_facts, 0.28);
+    showDetails(m_facts, 0.25);
 }
 
 void TablePane::explainEmptiness(Coverage coverage, const EmptyState &ifNone)

@@ -3,6 +3,7 @@
 #include "ui/theme/Theme.h"
 
 #include <QDir>
+#include <QGridLayout>
 #include <QGuiApplication>
 #include <QMessageBox>
 #include <QPainter>
@@ -83,6 +84,9 @@ qsizetype ask(QWidget *parent, const QString &question, const QString &detail, c
     box.setTextFormat(Qt::RichText);
     box.setText("<h3>" + question.toHtmlEscaped() + "</h3><p style='white-space:pre-wrap'>" + detail.toHtmlEscaped() +
                 "</p>");
+    auto *grid = static_cast<QGridLayout *>(box.layout());
+    grid->setContentsMargins(12, 18, 18, 14);
+    grid->addItem(new QSpacerItem(380, 0, QSizePolicy::Minimum), grid->rowCount(), 0, 1, grid->columnCount());
     QList<QPushButton *> buttons;
     for (const QString &answer : answers)
         buttons << box.addButton(answer, answer == answers.last() ? QMessageBox::RejectRole : QMessageBox::AcceptRole);

@@ -43,11 +43,12 @@ QString FactsView::toMarkup() const
         const auto *status = std::get_if<Status>(&fact.value);
         return QString("<td style='white-space:nowrap'>%1&nbsp;&nbsp;</td><td width='%2%' "
                        "style='white-space:pre-wrap'>%3</td>")
-            .arg(coloured(fact.title, Tone::Neutral), QString::number(100 / m_columns),
+            .arg(coloured(fact.title, Tone::Neutral), QString::number(m_columns == 1 ? 100 : 66 / m_columns),
                  status ? "<b>" + coloured(text, status->tone) + "</b>" : text.toHtmlEscaped());
     };
     QString markup = "<p style='font-size:large; font-weight:600; margin:0 2px 6px; white-space:pre-wrap'>" +
-                     m_heading.left(200).toHtmlEscaped() + "</p><table cellspacing='0' cellpadding='2'>";
+                     m_heading.left(200).toHtmlEscaped() +
+                     "</p><table cellspacing='0' cellpadding='2' style='margin-top:6px'>";
     const qsizetype rows = (m_facts.size() + m_columns - 1) / m_columns;
     for (qsizetype row = 0; row < rows; ++row) {
         markup += "<tr>";

@@ -16,9 +16,8 @@ namespace {
 std::optional<EmptyState> whyNoLog(const Job &job, Stream stream, const ClusterInfo &info)
 {
     if (job.simulatedRunTime)
-        return EmptyState{
-            JobDetails::tr("A simulated job"),
-            JobDetails::tr("It takes its place in the queue, but nothing is executed, so there is no output.")};
+        return EmptyState{JobDetails::tr("A simulated job"),
+                          JobDetails::tr("Nothing is executed, so there is no output.")};
     if (!job.isBatch)
         return EmptyState{JobDetails::tr("An interactive job"),
                           JobDetails::tr("Its output goes to the terminal that started it.")};

@@ -77,8 +77,7 @@ EmptyState LogView::emptyState() const
     if (m_isGrowing)
         return {tr("Nothing written yet"), tr("Lines appear here as the job writes them.")};
     if (m_follower.state() == LogFollower::State::Missing)
-        return {tr("There is no such file"),
-                tr("It has been moved or deleted, or the job could not create it. Does its folder exist?")};
+        return {tr("There is no such file"), tr("It has been moved or deleted, or the job could not create it.")};
     return {tr("The job wrote nothing here"), {}};
 }
 

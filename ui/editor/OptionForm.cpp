@@ -5,7 +5,7 @@
 #include "ui/theme/Theme.h"
 
 #include <QComboBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
 
@@ -38,7 +38,7 @@ QLabel *wrappingLabel()
 OptionForm::OptionForm(ScriptEditor &editor, Cluster &cluster)
     : m_editor(editor),
       m_cluster(cluster),
-      m_layout(new QFormLayout(new QWidget)),
+      m_layout(new QGridLayout(new QWidget)),
       m_partitions(suggestions()),
       m_remarks(wrappingLabel())
 {
@@ -66,7 +66,9 @@ OptionForm::OptionForm(ScriptEditor &editor, Cluster &cluster)
     addField("mail-type", tr("never"), suggestions({"END,FAIL", "FAIL", "BEGIN,END,FAIL", "ALL"}));
     addField("mail-user", tr("your user name"));
     m_remarks->setContentsMargins(0, 8, 0, 0);
-    m_layout->addRow(m_remarks);
+    addWideRow(m_remarks);
+    m_layout->setRowStretch(m_layout->rowCount(), 1);
+    m_layout->setColumnStretch(1, 1);
 
     setFrameShape(NoFrame);
     setWidgetResizable(true);
@@ -79,12 +81,17 @@ OptionForm::OptionForm(ScriptEditor &editor, Cluster &cluster)
     showScript();
 }
 
+void OptionForm::addWideRow(QWidget *widget)
+{
+    m_layout->addWidget(widget, m_layout->rowCount(), 0, 1, 2);
+}
+
 void OptionForm::addHeading(const QString &text)
 {
     QLabel *heading = plainLabel(text);
     heading->setFont(scaledFont(font(), 1, QFont::Bold));
     heading->setContentsMargins(0, 9, 0, 1);
-    m_layout->addRow(heading);
+    addWideRow(heading);
 }
 
 void OptionForm::addField(const QString &option, const QString &placeholder, QComboBox *choices)
@@ -93,6 +100,7 @@ void OptionForm::addField(const QString &option, const QString &placeholder, QCo
     QWidget *input = choices ? static_cast<QWidget *>(choices) : field.edit;
     const JobOption *about = findJobOption(option);
     QLabel *label = plainLabel(about->label());
+
     field.edit->setObjectName(option);
     field.edit->setPlaceholderText(placeholder);
     field.note->setObjectName(option + "-note");
@@ -100,8 +108,10 @@ void OptionForm::addField(const QString &option, const QString &placeholder, QCo
     input->installEventFilter(this);
     for (QWidget *widget : {static_cast<QWidget *>(label), input})
         widget->setToolTip(plainTip("--" + option + u'\n' + about->help()));
-    m_layout->addRow(label, input);
-    m_layout->addRow(field.note);
+    const int row = m_layout->rowCount();
+    m_layout->addWidget(label, row, 0);
+    m_layout->addWidget(input, row, 1);
+    m_layout->addWidget(field.note, row + 1, 1);
     m_fields << field;
     connect(field.edit, &QLineEdit::textEdited, this, [this, field](const QString &text) { write(field, text); });
     if (choices)
@@ -156,7 +166,7 @@ void OptionForm::showNote(const Field &field, const QString &problem)
         field.note->setPalette(colours);
     }
     field.note->setText(problem);
-    m_layout->setRowVisible(field.note, !problem.isEmpty());
+    field.note->setVisible(!problem.isEmpty());
 }
 
 QString OptionForm::remarks() const
@@ -186,9 +196,8 @@ void OptionForm::showPartitions()
             placeholder = tr("%1 (default)").arg(partition->name);
     }
     m_partitions->lineEdit()->setPlaceholderText(placeholder);
-    if (m_partitions->property("names") == names)
+    if (std::exchange(m_partitionNames, names) == names)
         return;
-    m_partitions->setProperty("names", names);
     const QString typed = m_partitions->currentText();
     m_partitions->clear();
     m_partitions->addItems(names);

@@ -5,7 +5,7 @@
 #include <QScrollArea>
 
 class QComboBox;
-class QFormLayout;
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 
@@ -30,6 +30,7 @@ private:
         QLabel *note = nullptr;
     };
 
+    void addWideRow(QWidget *widget);
     void addHeading(const QString &text);
     void addField(const QString &option, const QString &placeholder, QComboBox *choices = nullptr);
     void write(const Field &field, const QString &value);
@@ -40,8 +41,9 @@ private:
 
     ScriptEditor &m_editor;
     Cluster &m_cluster;
-    QFormLayout *m_layout;
+    QGridLayout *m_layout; // QFormLayout of Qt 6.4 corrupts memory when a hidden row is shown
     QComboBox *m_partitions;
+    QStringList m_partitionNames;
     QLabel *m_remarks;
     QList<Field> m_fields;
     QString m_openEdit; // the option whose edit is the last undo step, and is still being typed

@@ -41,7 +41,7 @@ JobsPane::JobsPane(Cluster &cluster, ActionRegistry &actions, JobScope scope)
         menu.removeAction(actions.action("job.submit"));
         menu.exec(view()->viewport()->mapToGlobal(position));
     });
-    connect(view(), &QAbstractItemView::pressed, this, [this] { m_awaited.reset(); });
+
     connect(m_history, &JobHistory::changed, this, &JobsPane::catchUp);
     applyScope();
 }
@@ -107,6 +107,7 @@ void JobsPane::reveal(const Submitted &submitted)
     if (m_scope == JobScope::History)
         setScope(JobScope::Mine);
     filter()->clear();
+    view()->clearSelection();
     m_awaited = submitted.job;
     catchUp();
 }
@@ -161,6 +162,9 @@ void JobsPane::describeRows()
 
 void JobsPane::selectAwaitedJob()
 {
+    if (const Row<Job> chosen = model()->recordAt(view()->leadingRow());
+        chosen && chosen->key().shownNumber != m_awaited)
+        m_awaited.reset(); // the user has moved on
     if (!m_awaited)
         return;
     const Rows<Job> &jobs = cluster().snapshot()->jobs.rows();
@@ -182,9 +186,8 @@ void JobsPane::selectAwaitedJob()
 void JobsPane::showSelectedJob()
 {
     const Table<Job> &live = cluster().snapshot()->jobs;
-    Row<Job> job = model()->recordAt(view()->leadingRow());
-    if (const Row<Job> latest = job ? live.find(job->key()) : nullptr; latest && !isFinished(job->state))
-        job = latest;
+    const Row<Job> job = model()->recordAt(view()->leadingRow());
+
     // A log that is being read stays up when the queue forgets its job.
     if (const Row<Job> shown = m_details ? m_details->job() : nullptr; !job && shown && m_scope != JobScope::History) {
         if (isFinished(shown->state) && !live.find(shown->key()) && m_detailsScope == m_scope)

@@ -20,7 +20,7 @@ public:
     {
         const QColor ground = palette.color(QPalette::Window);
         const auto shade = [&](const QColor &colour, double strength) {
-            return blend(ground, colour, strength * (isFaded ? 0.25 : 1));
+            return blend(ground, colour, strength * (isFaded ? 0.5 : 1));
         };
         for (int i = 0; i < nodeConditionCount; ++i) {
             const QColor colour = colourOf(meaningOf(NodeCondition(i)).tone, palette);
@@ -103,13 +103,12 @@ bool looksAlike(const Row<Node> &a, const Row<Node> &b)
     return a == b || (a->name == b->name && a->status == b->status && a->allocatedCpus == b->allocatedCpus);
 }
 
-// As much of the name as the heading leaves unsaid and the cell has room for.
-QString cellLabel(const Node &node, const NodeGrid::Group &group, const QRect &rect, const QFontMetrics &metrics)
+// The name, or else its number, if the cell has room.
+QString cellLabel(const Node &node, const QRect &rect, const QFontMetrics &metrics)
 {
     if (rect.height() < metrics.height() + 8)
         return {};
-    const QString number = node.name.mid(namePrefix(node.name).size());
-    for (const QString &label : {group.prefix.isEmpty() || number.isEmpty() ? node.name : number, number}) {
+    for (const QString &label : {node.name, node.name.mid(namePrefix(node.name).size())}) {
         if (!label.isEmpty() && metrics.horizontalAdvance(label) <= rect.width() - 4)
             return label;
     }
@@ -211,7 +210,7 @@ void NodeMap::paintEvent(QPaintEvent *event)
                 continue;
             const Node &node = *m_grid.cells()[cell];
             const CellPainter &cells = m_lit.isEmpty() || m_lit.contains(node.name) ? bright : faded;
-            cells.paint(rect, conditionOf(node), cpusOf(node).fraction(), cellLabel(node, group, rect, labelMetrics));
+            cells.paint(rect, conditionOf(node), cpusOf(node).fraction(), cellLabel(node, rect, labelMetrics));
             if (m_lit.contains(node.name) && rect.width() < 8)
                 painter.fillRect(rect, palette().text());
             else if (m_lit.contains(node.name))
@@ -234,9 +233,11 @@ void NodeMap::paintLegend(QPainter &painter) const
         ++place;
         swatches.paint(QRect(entry.left(), entry.center().y() - 5, 12, 12), NodeCondition(i), 0.5);
         painter.setPen(palette().color(QPalette::Text));
-        const QString text = QString("%1 %L2").arg(meaningOf(NodeCondition(i)).text).arg(m_counts[i]);
-        painter.drawText(entry.adjusted(18, 0, 0, 0), Qt::AlignVCenter,
-                         painter.fontMetrics().elidedText(text, Qt::ElideMiddle, columnWidth - 18));
+        const QString text = meaningOf(NodeCondition(i)).text;
+        painter.drawText(entry.adjusted(18, 0, 0, 0), Qt::AlignVCenter, text);
+        painter.setPen(palette().color(QPalette::PlaceholderText));
+        painter.drawText(entry.adjusted(24 + painter.fontMetrics().horizontalAdvance(text), 0, 0, 0), Qt::AlignVCenter,
+                         locale().toString(m_counts[i]));
     }
 }
 

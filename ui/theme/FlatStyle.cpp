@@ -59,6 +59,30 @@ QRect centredSquare(const QRect &rect, int side)
     return QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter, {side, side}, rect);
 }
 
+void drawHeader(const QStyleOption *option, QPainter *painter)
+{
+    const QPalette &palette = option->palette;
+    painter->fillRect(option->rect, palette.alternateBase());
+    painter->fillRect(bottomEdge(option->rect, 1), palette.mid());
+    const auto *section = qstyleoption_cast<const QStyleOptionHeader *>(option);
+    if (!section)
+        return;
+    painter->fillRect(option->rect.adjusted(option->rect.width() - 1, 7, 0, -7), palette.mid());
+    const bool isSorted = section->sortIndicator != QStyleOptionHeader::None;
+    const QRect room = option->rect.adjusted(8, 0, -8, 0);
+    QRect text;
+    painter->setPen(palette.color(isSorted ? QPalette::Text : QPalette::PlaceholderText));
+    painter->drawText(room, int(section->textAlignment),
+                      option->fontMetrics.elidedText(section->text, Qt::ElideRight, room.width()), &text);
+    if (!isSorted)
+        return;
+    // Qt calls an ascending order SortDown.
+    const QRect arrow(section->textAlignment & Qt::AlignRight ? text.left() - 14 : text.right() + 3,
+                      room.center().y() - 5, 12, 12);
+    paintIcon(*painter, section->sortIndicator == QStyleOptionHeader::SortDown ? Icon::Up : Icon::Down, arrow,
+              palette.color(QPalette::Text));
+}
+
 } // namespace
 
 FlatStyle::FlatStyle() : QProxyStyle("fusion") {}
@@ -80,6 +104,9 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     case PE_IndicatorTabClose:
         return paintIcon(*painter, Icon::Close, centredSquare(option->rect, 14),
                          palette.color(option->state & State_MouseOver ? QPalette::Text : QPalette::PlaceholderText));
+
+    case PE_PanelTipLabel:
+        return drawBox(painter, option->rect, palette.toolTipBase(), palette.color(QPalette::Dark), 0);
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget:
     case PE_FrameStatusBarItem:
@@ -100,14 +127,15 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
         onAccent.palette.setBrush(QPalette::ButtonText, palette.highlightedText());
         return QProxyStyle::drawControl(element, &onAccent, painter, widget);
     }
+    const auto *tool = qstyleoption_cast<const QStyleOptionToolButton *>(option);
+    if (element == CE_ToolButtonLabel && tool && tool->toolButtonStyle == Qt::ToolButtonTextBesideIcon) {
+        QStyleOptionToolButton padded = *tool;
+        padded.rect = visualRect(tool->direction, tool->rect, tool->rect.adjusted(6, 0, 0, 0));
+        return QProxyStyle::drawControl(element, &padded, painter, widget);
+    }
     switch (element) {
-    case CE_HeaderSection:
-    case CE_HeaderEmptyArea:
-        painter->fillRect(option->rect, palette.alternateBase());
-        painter->fillRect(bottomEdge(option->rect, 1), palette.mid());
-        if (element == CE_HeaderSection)
-            painter->fillRect(option->rect.adjusted(option->rect.width() - 1, 7, 0, -7), palette.mid());
-        return;
+    case CE_Header:
+    case CE_HeaderEmptyArea: return drawHeader(option, painter);
     case CE_TabBarTabShape:
         if (option->state & State_Selected) {
             painter->fillRect(option->rect, palette.base());
@@ -165,6 +193,12 @@ QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComple
     }
 }
 
+QRect FlatStyle::subElementRect(SubElement element, const QStyleOption *option, const QWidget *widget) const
+{
+    const QRect usual = QProxyStyle::subElementRect(element, option, widget);
+    return element == SE_LineEditContents ? usual.adjusted(4, 0, -2, 0) : usual;
+}
+
 QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option, const QSize &size,
                                   const QWidget *widget) const
 {
@@ -187,6 +221,7 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const
     case PM_SplitterWidth: return 1;
     case PM_ScrollBarExtent: return 12;
     case PM_HeaderMargin: return 8;
+    case PM_ToolTipLabelFrameWidth: return 5;
     case PM_TabBarBaseOverlap:
     case PM_TabBarTabOverlap:
     case PM_TabBarTabShiftVertical: return 0;

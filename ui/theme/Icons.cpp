@@ -51,6 +51,7 @@ QPainterPath outlineOf(Icon icon)
         line({{18, 6}, {6, 18}});
         break;
     case Icon::Down: line({{6, 9}, {12, 15}, {18, 9}}); break;
+    case Icon::Up: line({{6, 15}, {12, 9}, {18, 15}}); break;
     case Icon::Search:
         path.addEllipse(QPointF(10.5, 10.5), 6, 6);
         line({{15, 15}, {20, 20}});

@@ -14,6 +14,7 @@ enum class Icon {
     Cancel,
     Close,
     Down,
+    Up,
     Search,
     Folder,
     Save,

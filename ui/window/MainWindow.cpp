@@ -39,8 +39,9 @@ MainWindow::MainWindow(Cluster &cluster, const WindowOptions &options)
     layOut();
     addViewActions();
     addMenus();
+    // On a small screen, the title bar needs its share.
     if (!restoreGeometry(WindowSettings().value("geometry").toByteArray()))
-        resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
+        resize(QSize(1280, 800).boundedTo(screen()->availableSize() - QSize(0, 32)));
 
     connect(&cluster, &Cluster::updated, this, &MainWindow::describeCluster);
     connect(&cluster, &Cluster::problemChanged, this, &MainWindow::describeCluster);

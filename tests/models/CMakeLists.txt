@@ -1,0 +1,1 @@
+jobdeck_tests(models LINK jobdeck_models jobdeck_remote rapidcheck)

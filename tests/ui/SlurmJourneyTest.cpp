@@ -1,0 +1,60 @@
+#include "Journey.h"
+#include "tests/support/Test.h"
+#include "ui/common/RecordView.h"
+#include "ui/editor/ScriptEditor.h"
+
+#include <QRegularExpression>
+#include <QTcpServer>
+
+using namespace jobdeck;
+
+class SlurmJourneyTest : public test::Journey {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        if (qEnvironmentVariableIsEmpty("JOBDECK_LAB"))
+            QSKIP("JOBDECK_LAB is not set, so there is no real Slurm to use.");
+        m_sandbox.useCluster("slurm");
+        start();
+    }
+
+    // The lab's controller stays up for other tests; our copy of its configuration is pointed at a closed port.
+    void anUnreachableControllerIsExplainedAndOutlived()
+    {
+        const QByteArray lab = qgetenv("SLURM_CONF");
+        QFile file(lab);
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        const QString working = file.readAll();
+        QTcpServer closed;
+        QVERIFY(closed.listen(QHostAddress::LocalHost));
+        const QString port = "SlurmctldPort=" + QString::number(closed.serverPort()) + "\nMessageTimeout=2";
+        closed.close();
+
+        m_user->click("view.nodes");
+        const int nodes = m_user->table().model()->rowCount();
+        const auto restore = qScopeGuard([&] { qputenv("SLURM_CONF", lab); });
+        qputenv(
+            "SLURM_CONF",
+            m_sandbox
+                .write("slurm.conf", QString(working).replace(QRegularExpression("SlurmctldPort=\\d+"), port).toUtf8())
+                .toUtf8());
+        m_cluster->refresh();
+        QTRY_VERIFY_WITH_TIMEOUT(m_user->banner("problemBanner").contains("Unable to contact slurm controller"),
+                                 patience);
+        QCOMPARE(m_user->table().model()->rowCount(), nodes);
+
+        m_user->click("view.editor");
+        m_user->submit("#!/bin/sh\ntrue\n", m_sandbox.path());
+        QTRY_VERIFY_WITH_TIMEOUT(m_user->banner("scriptBanner").contains("Unable to contact slurm controller"),
+                                 patience);
+        QCOMPARE(m_user->editor().script(), "#!/bin/sh\ntrue\n");
+
+        m_sandbox.write("slurm.conf", working.toUtf8());
+        QTRY_COMPARE_WITH_TIMEOUT(m_user->banner("problemBanner"), "", patience);
+    }
+};
+
+JOBDECK_TEST(SlurmJourneyTest)
+#include "SlurmJourneyTest.moc"
