@@ -128,6 +128,13 @@ auto TableModel<T>::arrangementFor(const Wish &wish) -> ArrangementPtr
         if (wish.filter.matches(*rows[record], now))
             next->recordOfRow.push_back(int(record));
     }
+    if (wish.tally) {
+        std::vector<const T *> shown;
+        shown.reserve(next->recordOfRow.size());
+        for (const int record : next->recordOfRow)
+            shown.push_back(rows[record].get());
+        next->tally = wish.tally(shown);
+    }
     sortRecords(next->recordOfRow, rows, columnsOf<T>()[wish.sortColumn], wish.sortOrder, now);
     next->rowOfRecord.assign(rows.size(), -1);
     for (size_t row = 0; row < next->recordOfRow.size(); ++row)
@@ -180,7 +187,9 @@ void TableModel<T>::arrange()
         QMetaObject::invokeMethod(this, [this, next, moves = movesBetween(*shown, *next)] {
             const bool isOutdated = m_wishChanged;
             m_isWorking = isOutdated;
+            ArrangementPtr old = m_shown;
             move(moves, [&] { m_shown = next; });
+            m_worker.start([old = std::move(old)] {}); // letting go of 100,000 records takes milliseconds
             if (isOutdated) {
                 m_isWorking = false;
                 arrange();
@@ -190,6 +199,7 @@ void TableModel<T>::arrange()
 }
 
 template class TableModel<Job>;
+template class TableModel<Mail>;
 template class TableModel<Node>;
 template class TableModel<PartitionUse>;
 

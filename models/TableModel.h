@@ -2,6 +2,7 @@
 
 #include "Filter.h"
 #include "JobColumns.h"
+#include "MailColumns.h"
 #include "NodeColumns.h"
 #include "PartitionColumns.h"
 #include "RecordModel.h"
@@ -11,20 +12,25 @@
 namespace jobdeck {
 
 // Sorts and filters a table of records itself, on a worker if it is large. A row is only an index into the table,
-// and text is made when a view asks for a cell. It exists for Job, Node and PartitionUse.
+// and text is made when a view asks for a cell. It exists for the records named below.
 template <class T>
 class TableModel : public RecordModel {
 public:
-    using Scope = std::function<bool(const T &)>; // may be called on the worker
+    // Both may be called on the worker.
+    using Scope = std::function<bool(const T &)>;
+    using Tally = std::function<QString(const std::vector<const T *> &shown)>;
 
     explicit TableModel(QObject *parent = nullptr);
 
     void setTable(const Table<T> &table);
     // Leaves records out before the filter sees them.
     void setScope(Scope scope);
+    // Sums up the rows each time that they are arranged.
+    void setTally(Tally tally) { m_wish.tally = std::move(tally); }
     void setFilterText(const QString &text) override;
     void sort(int column, Qt::SortOrder order = Qt::AscendingOrder) override;
 
+    const QString &tally() const { return m_shown->tally; }
     Row<T> recordAt(int row) const;
     int rowOf(const typename T::Key &key) const; // -1 if it is not shown
 
@@ -41,6 +47,7 @@ private:
     struct Wish {
         Table<T> table;
         Scope scope;
+        Tally tally;
         Filter<T> filter;
         int sortColumn = 0;
         Qt::SortOrder sortOrder = Qt::AscendingOrder;
@@ -50,6 +57,7 @@ private:
         std::vector<int> recordOfRow;
         std::vector<int> rowOfRecord; // -1 for one that is left out
         qsizetype inScope = 0;
+        QString tally;
     };
     using ArrangementPtr = std::shared_ptr<const Arrangement>;
 
@@ -65,6 +73,7 @@ private:
 };
 
 extern template class TableModel<Job>;
+extern template class TableModel<Mail>;
 extern template class TableModel<Node>;
 extern template class TableModel<PartitionUse>;
 

@@ -96,4 +96,14 @@
         </translation>
     </message>
 </context>
+<context>
+    <name>jobdeck::MailPane</name>
+    <message numerus="yes">
+        <source>%Ln message(s)</source>
+        <translation>
+            <numerusform>%Ln message</numerusform>
+            <numerusform>%Ln messages</numerusform>
+        </translation>
+    </message>
+</context>
 </TS>

@@ -14,6 +14,14 @@ private slots:
         start();
     }
 
+    void mailArrivesAndLeadsToItsJob()
+    {
+        m_user->click("view.mail");
+        QTRY_VERIFY_WITH_TIMEOUT(m_user->selectRowWith("to", "mail@example.com"), patience);
+        QVERIFY(m_user->selected("subject").contains("my-job-name"));
+        QTRY_COMPARE(m_user->log("output"), "got parameters\n");
+    }
+
     void backgroundJobsAreMarked()
     {
         m_user->click("view.jobs");

@@ -32,6 +32,7 @@ private slots:
         const QString port = "SlurmctldPort=" + QString::number(closed.serverPort()) + "\nMessageTimeout=2";
         closed.close();
 
+        QVERIFY(!m_user->find<QWidget>("view.mail"));
         m_user->click("view.nodes");
         const int nodes = m_user->table().model()->rowCount();
         const auto restore = qScopeGuard([&] { qputenv("SLURM_CONF", lab); });

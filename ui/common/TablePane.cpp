@@ -1,6 +1,7 @@
 #include "TablePane.h"
 
 #include "ui/details/FactsView.h"
+#include "ui/details/JobDetails.h"
 #include "ui/theme/Icons.h"
 
 #include <QBoxLayout>
@@ -80,6 +81,30 @@ void TablePane::showDetails(QWidget *details, double share)
     // Not at once: the button that selected the row may still be down, and scrolling would extend the selection.
     QTimer::singleShot(250, m_view,
                        [this] { m_view->scrollTo(m_view->currentIndex().siblingAtColumn(m_view->columnAt(0))); });
+}
+
+void TablePane::showJob(const Row<Job> &job)
+{
+    if (job && !m_jobDetails)
+        m_jobDetails = new JobDetails(cluster());
+    if (!m_jobDetails)
+        return;
+    m_jobDetails->setJob(job);
+    if (job)
+        showDetails(m_jobDetails, 0.46);
+    else
+        m_jobDetails->hide();
+}
+
+Row<Job> TablePane::shownJob() const
+{
+    return m_jobDetails ? m_jobDetails->job() : nullptr;
+}
+
+void TablePane::showJobOutput()
+{
+    if (m_jobDetails)
+        m_jobDetails->showOutput();
 }
 
 void TablePane::showFacts(const QList<Fact> &facts)

@@ -9,6 +9,7 @@ class QSplitter;
 namespace jobdeck {
 
 class FactsView;
+class JobDetails;
 
 // A pane with a filter, a table and, under it, the details of what is selected. It works only while it is shown.
 class TablePane : public Pane {
@@ -29,8 +30,10 @@ protected:
     RecordView *view() const { return m_view; }
     QLineEdit *filter() const { return m_filter; }
     void catchUp();
-    // `share` is how much of the height the details get at first.
-    void showDetails(QWidget *details, double share);
+    // As the details. With no job, they go.
+    void showJob(const Row<Job> &job);
+    Row<Job> shownJob() const;
+    void showJobOutput();
     // The plain kind of details: the fields of the leading record, whose first is its name.
     void showFactsOfSelection(const auto &model)
     {
@@ -46,13 +49,16 @@ protected:
 
 private:
     void settle();
+    // `share` is how much of the height the details get at first.
+    void showDetails(QWidget *details, double share);
     void showFacts(const QList<Fact> &facts);
 
     RecordModel *m_model;
     RecordView *m_view;
     QLineEdit *m_filter;
     QSplitter *m_splitter;
-    FactsView *m_facts = nullptr;
+    FactsView *m_facts = nullptr; // both are made when first needed
+    JobDetails *m_jobDetails = nullptr;
 };
 
 } // namespace jobdeck

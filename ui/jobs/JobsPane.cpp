@@ -4,7 +4,6 @@
 #include "core/HostList.h"
 #include "models/JobHistory.h"
 #include "ui/common/Banner.h"
-#include "ui/details/JobDetails.h"
 
 #include <QBoxLayout>
 #include <QButtonGroup>
@@ -15,6 +14,20 @@
 #include <QToolButton>
 
 namespace jobdeck {
+
+namespace {
+
+QString countJobs(const std::vector<const Job *> &jobs)
+{
+    qint64 running = 0;
+    qint64 waiting = 0;
+    qint64 finished = 0;
+    for (const Job *job : jobs)
+        (isWaiting(job->state) ? waiting : isFinished(job->state) ? finished : running) += job->jobCount();
+    return JobsPane::tr("%L1 running, %L2 waiting, %L3 finished").arg(running).arg(waiting).arg(finished);
+}
+
+} // namespace
 
 JobsPane::JobsPane(Cluster &cluster, ActionRegistry &actions, JobScope scope)
     : TablePane(cluster, new TableModel<Job>, "jobs", tr("Filter jobs")),
@@ -32,6 +45,7 @@ JobsPane::JobsPane(Cluster &cluster, ActionRegistry &actions, JobScope scope)
     bar()->addWidget(actions.primaryButton("file.new"));
     body()->insertWidget(2, m_banner);
 
+    model()->setTally(countJobs);
     view()->setAccessibleName(tr("Jobs"));
     view()->sortByColumn(0, Qt::DescendingOrder);
     view()->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -157,7 +171,7 @@ void JobsPane::describeRows()
     selectAwaitedJob();
     showSelectedJob();
     explainEmptiness();
-    setSummary(countJobs());
+    setSummary(describeQueue());
 }
 
 void JobsPane::selectAwaitedJob()
@@ -179,7 +193,7 @@ void JobsPane::selectAwaitedJob()
         m_awaited.reset();
     if (view()->selectedRows() != std::vector{row}) {
         view()->selectOnly(row);
-        m_details->showOutput();
+        showJobOutput();
     }
 }
 
@@ -189,20 +203,12 @@ void JobsPane::showSelectedJob()
     const Row<Job> job = model()->recordAt(view()->leadingRow());
 
     // A log that is being read stays up when the queue forgets its job.
-    if (const Row<Job> shown = m_details ? m_details->job() : nullptr; !job && shown && m_scope != JobScope::History) {
+    if (const Row<Job> shown = shownJob(); !job && shown && m_scope != JobScope::History) {
         if (isFinished(shown->state) && !live.find(shown->key()) && m_detailsScope == m_scope)
             return;
     }
     m_detailsScope = m_scope;
-    if (job && !m_details)
-        m_details = new JobDetails(cluster());
-    if (!m_details)
-        return;
-    m_details->setJob(job);
-    if (job)
-        showDetails(m_details, 0.46);
-    else
-        m_details->hide();
+    showJob(job);
 }
 
 void JobsPane::explainEmptiness()
@@ -222,16 +228,9 @@ void JobsPane::explainEmptiness()
                                     {tr("The queue is empty"), hint});
 }
 
-QString JobsPane::countJobs() const
+QString JobsPane::describeQueue() const
 {
-    qint64 running = 0;
-    qint64 waiting = 0;
-    qint64 finished = 0;
-    for (int row = 0; row < model()->rowCount(); ++row) {
-        const Row<Job> job = model()->recordAt(row);
-        (isWaiting(job->state) ? waiting : isFinished(job->state) ? finished : running) += job->jobCount();
-    }
-    QString text = tr("%L1 running, %L2 waiting, %L3 finished").arg(running).arg(waiting).arg(finished);
+    QString text = model()->tally();
     if (m_scope == JobScope::All && cluster().snapshot()->jobs.status().coverage == Coverage::Hidden)
         text = tr("%1. This site hides other people's jobs.").arg(text);
     if (m_scope == JobScope::History && m_history->error())

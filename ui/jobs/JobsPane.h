@@ -11,7 +11,7 @@ namespace jobdeck {
 
 class ActionRegistry;
 class Banner;
-class JobDetails;
+
 class JobHistory;
 
 class JobsPane : public TablePane {
@@ -43,7 +43,7 @@ private:
     void selectAwaitedJob();
     void showSelectedJob();
     void explainEmptiness();
-    QString countJobs() const;
+    QString describeQueue() const;
 
     JobScope m_scope;
     QString m_user; // whose jobs the model has been told are mine
@@ -51,7 +51,7 @@ private:
     QComboBox *m_range;
     Banner *m_banner;
     JobHistory *m_history;
-    JobDetails *m_details = nullptr;
+
     JobScope m_detailsScope = JobScope::Mine; // in which the job in the details was selected
     std::optional<JobNumber> m_awaited;
 };

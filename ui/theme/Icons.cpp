@@ -40,6 +40,10 @@ QPainterPath outlineOf(Icon icon)
         line({{17, 7}, {22, 12}, {17, 17}});
         line({{14, 5}, {10, 19}});
         break;
+    case Icon::Mail:
+        box(3, 5, 18, 14);
+        line({{4, 7}, {12, 13}, {20, 7}});
+        break;
     case Icon::Hold:
         line({{8.5, 5}, {8.5, 19}});
         line({{15.5, 5}, {15.5, 19}});

@@ -9,6 +9,7 @@ enum class Icon {
     Nodes,
     Partitions,
     Editor,
+    Mail,
     Hold,
     Release,
     Cancel,

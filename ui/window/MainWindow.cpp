@@ -7,6 +7,7 @@
 #include "ui/common/WindowSettings.h"
 #include "ui/editor/EditorPane.h"
 #include "ui/jobs/JobsPane.h"
+#include "ui/mail/MailPane.h"
 #include "ui/nodemap/ClusterPanel.h"
 #include "ui/nodemap/NodeMap.h"
 #include "ui/nodes/NodesPane.h"
@@ -31,6 +32,7 @@ MainWindow::MainWindow(Cluster &cluster, const WindowOptions &options)
       m_jobs(new JobsPane(cluster, *m_actions, options.savedScope())),
       m_nodes(new NodesPane(cluster)),
       m_partitions(new PartitionsPane(cluster)),
+      m_mail(new MailPane(cluster)),
       m_panes(new QStackedWidget),
       m_panel(new ClusterPanel(cluster)),
       m_problem(new Banner("problemBanner", Banner::Closing::ByCaller)),
@@ -92,9 +94,9 @@ QWidget *MainWindow::makeNavigation()
     auto *buttons = new QVBoxLayout(side);
     buttons->setContentsMargins({});
     buttons->setSpacing(0);
-    for (const Page &page :
-         {Page{m_jobs, tr("&Jobs"), Icon::Jobs}, Page{m_nodes, tr("&Nodes"), Icon::Nodes},
-          Page{m_partitions, tr("&Partitions"), Icon::Partitions}, Page{m_editor, tr("&Editor"), Icon::Editor}}) {
+    for (const Page &page : {Page{m_jobs, tr("&Jobs"), Icon::Jobs}, Page{m_nodes, tr("&Nodes"), Icon::Nodes},
+                             Page{m_partitions, tr("&Partitions"), Icon::Partitions},
+                             Page{m_editor, tr("&Editor"), Icon::Editor}, Page{m_mail, tr("Mai&l"), Icon::Mail}}) {
         Pane *pane = page.pane;
         const int index = m_panes->addWidget(pane);
         QAction *action = m_actions->add({.id = "view." + pane->objectName(),
@@ -224,6 +226,7 @@ void MainWindow::describeCluster()
 {
     const Snapshot &snapshot = *m_cluster.snapshot();
     setWindowTitle(snapshot.info.name);
+    m_actions->action("view.mail")->setVisible(snapshot.revision > 0 && !snapshot.info.whyNot(Capability::Mailbox));
     if (frontPane() == m_editor) // the other panes see to it themselves
         m_actions->update();
     const std::optional<Error> &problem = m_cluster.problem();
@@ -238,8 +241,8 @@ void MainWindow::describeCluster()
 void MainWindow::watch()
 {
     const Pane *pane = frontPane();
-    const bool needsNodes = pane != m_editor && (m_showsMap || pane != m_jobs);
-    m_cluster.watch({.tables = {.jobs = true, .nodes = needsNodes, .partitions = true},
+    const bool needsNodes = pane != m_editor && (m_showsMap || pane == m_nodes || pane == m_partitions);
+    m_cluster.watch({.tables = {.jobs = true, .nodes = needsNodes, .partitions = true, .mail = pane == m_mail},
                      .onlyMyJobs = pane != m_jobs || m_jobs->scope() != JobScope::All,
                      .isHidden = isMinimized()});
 }

@@ -55,6 +55,7 @@ private:
     JobsPane *m_jobs;
     NodesPane *m_nodes;
     Pane *m_partitions;
+    Pane *m_mail;
     QStackedWidget *m_panes;
     ClusterPanel *m_panel;
     Banner *m_problem;

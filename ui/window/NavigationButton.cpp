@@ -16,6 +16,7 @@ NavigationButton::NavigationButton(QAction *action, Icon icon) : m_icon(icon)
     setFocusPolicy(Qt::TabFocus);
     setAttribute(Qt::WA_Hover);
     connect(this, &QAbstractButton::clicked, action, &QAction::trigger);
+    connect(action, &QAction::visibleChanged, this, [this, action] { setVisible(action->isVisible()); });
     connect(action, &QAction::toggled, this, &QAbstractButton::setChecked);
 }
 
