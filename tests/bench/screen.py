@@ -54,7 +54,7 @@ def private_screen() -> Iterator[Screen]:
                 assert server.stdout
                 name = f":{int(server.stdout.readline())}"
                 connection = display.Display(name)
-                connection.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask)
+                connection.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
                 dump = np.memmap(f"{folder}/Xvfb_screen0", np.uint8, "r")
                 yield Screen(name, connection, dump[-WIDTH * HEIGHT * 4 :].reshape(HEIGHT, WIDTH, 4))
             finally:
@@ -100,7 +100,7 @@ def observe(screen: Screen, process: psutil.Popen, start: float, seconds: float)
     frames: list[Frame] = []
     window: Window | None = None
     asked: float | None = None
-    window_s = stall_s = cpu_s = peak_mb = 0.0
+    window_s = answered_s = stall_s = cpu_s = peak_mb = 0.0
     next_ping, next_usage = 0.0, 1.0
     while (elapsed := time.monotonic() - start) < seconds:
         if process.poll() is not None:
@@ -108,7 +108,7 @@ def observe(screen: Screen, process: psutil.Popen, start: float, seconds: float)
         while screen.connection.pending_events():
             kind = screen.connection.next_event().type
             if kind == X.ClientMessage and asked is not None:
-                stall_s, asked = max(stall_s, elapsed - asked), None
+                stall_s, answered_s, asked = max(stall_s, elapsed - asked), elapsed, None
             elif kind == X.MapNotify:
                 window, window_s = largest_window(screen) or window, window_s or elapsed
         frame = screen.pixels[::STRIDE, ::STRIDE, 1].copy()
@@ -126,6 +126,8 @@ def observe(screen: Screen, process: psutil.Popen, start: float, seconds: float)
     stall_s = max(stall_s, 0 if asked is None else seconds - asked)
     box = window.get_geometry()
     complete_s = completion_time(frames, window)
+    if answered_s < complete_s:
+        raise SystemExit(f"{process.args[0]} was still busy after {seconds} s; give it longer")
     return Measurement((box.width, box.height), window_s, complete_s, 1000 * stall_s, cpu_s, peak_mb)
 
 

@@ -28,6 +28,8 @@ RecordView::RecordView(RecordModel *model) : m_model(model)
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
 
     QHeaderView *header = horizontalHeader();
+    // A header asks its selection whether whole columns are selected, which visits every row.
+    header->setSelectionModel(new QItemSelectionModel(model, header));
     header->setHighlightSections(false);
     header->setSectionsMovable(true);
     header->setStretchLastSection(true);

@@ -65,7 +65,7 @@ void NodeGrid::fit(const QRect &area, int headingHeight)
 QRect NodeGrid::rectOf(const Group &group, int cell) const
 {
     const int place = cell - group.first;
-    const int side = m_pitch < 3 ? m_pitch : m_pitch - std::max(m_pitch / 10, 1);
+    const int side = m_pitch < 4 ? m_pitch : m_pitch - std::max(m_pitch / 10, 1);
     return {m_left + place % m_columns * m_pitch, group.top + m_headingHeight + place / m_columns * m_pitch, side,
             side};
 }
