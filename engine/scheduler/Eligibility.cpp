@@ -108,13 +108,16 @@ void review(State &state, JobEntry &entry)
         reason = entry.queuedAt.empty() ? "Priority" : job.reason; // until a pass finds better
     }
     const bool becameHopeless = left.isHopeless() && !entry.dependency.isHopeless();
-    state.change(entry, [&](Job &changed) {
-        changed.spec.dependency = left.toString();
-        changed.eligible = eligible;
-        changed.reason = reason;
-        changed.start = reason == "BeginTime" ? eligible : std::nullopt;
-        changed.end.reset();
-    });
+    const bool isQueuedAsBefore = !entry.queuedAt.empty() && eligible == job.eligible && job.spec.dependency.isEmpty();
+    if (!isQueuedAsBefore) {
+        state.change(entry, [&](Job &changed) {
+            changed.spec.dependency = left.toString();
+            changed.eligible = eligible;
+            changed.reason = reason;
+            changed.start = reason == "BeginTime" ? eligible : std::nullopt;
+            changed.end.reset();
+        });
+    }
     state.needsPass = state.needsPass || !entry.queuedAt.empty();
     if (job.spec.deadline)
         state.jobAlarms.emplace(*job.spec.deadline - shortestLimit(job).minutes + Seconds(1), job.number);

@@ -53,9 +53,11 @@ private:
         Lane *best = nullptr;
         const QueuePlace *bestPlace = nullptr;
         for (Lane &lane : m_lanes) {
-            const std::set<QueuePlace> &queue = lane.partition->queue;
+            // However long the simulated queue, real jobs get their try at the nodes spared for them.
+            const std::set<QueuePlace> &queue =
+                lane.waiting < m_triesPerPartition ? lane.partition->queue : lane.partition->realQueue;
             const auto next = lane.last ? queue.upper_bound(*lane.last) : queue.begin();
-            if (lane.waiting < m_triesPerPartition && next != queue.end() && (!best || *next < *bestPlace)) {
+            if (lane.waiting < 2 * m_triesPerPartition && next != queue.end() && (!best || *next < *bestPlace)) {
                 best = &lane;
                 bestPlace = &*next;
             }
@@ -78,6 +80,8 @@ private:
         }
         if (auto limit = brokenRunLimit(m_state, job, partition, job.requested))
             return limit;
+        if (m_isCapReached && !job.simulatedRunTime)
+            return capReason();
         for (const Gres &wanted : job.requested.licences) {
             const auto licence = m_state.licences.find(wanted.name);
             if (licence == m_state.licences.end() || licence->second.used + wanted.count > licence->second.total)
@@ -86,6 +90,8 @@ private:
         return std::nullopt;
     }
 
+    QString capReason() const { return "JobdeckTaskCap=" + QString::number(*m_state.policy.realTaskCap); }
+
     // What only shows once the job has been given whole cores on particular nodes.
     std::optional<QString> obstacleTo(const Job &job, const Partition &partition, const Picks &picks)
     {
@@ -93,9 +99,9 @@ private:
         for (const Pick &pick : picks)
             tasks += pick.tasks;
         const auto cap = m_state.policy.realTaskCap;
-        if (cap && !job.simulatedRunTime && m_state.realTasks > 0 && (m_isCapReached || tasks > *cap)) {
+        if (cap && !job.simulatedRunTime && m_state.realTasks > 0 && tasks > *cap) {
             m_isCapReached = true; // or small jobs would keep a large one out for ever
-            return QString("JobdeckTaskCap=%1").arg(*cap);
+            return capReason();
         }
         return brokenRunLimit(m_state, job, partition, resourcesOf(m_state, job, partition, picks));
     }

@@ -72,6 +72,8 @@ void Scheduler::restoreJob(Job job)
     }
     if (job.state == JobState::Pending)
         m_state.toReview.insert(number);
+    if (job.state == JobState::Pending && job.reason != "BeginTime") // an expected start is worked out anew
+        job.start = job.end = std::nullopt;
     m_state.add(std::move(job));
     setAlarms(m_state, m_state.find(number)->job);
 }

@@ -158,8 +158,10 @@ void State::setReason(JobEntry &entry, const QString &reason)
 void State::requeueInOrder(JobEntry &entry)
 {
     for (const auto &[name, place] : std::exchange(entry.queuedAt, {})) {
-        if (const auto partition = partitions.find(name); partition != partitions.end())
+        if (const auto partition = partitions.find(name); partition != partitions.end()) {
             partition->second.queue.erase(place);
+            partition->second.realQueue.erase(place);
+        }
     }
     const Job &job = entry.job;
     if (job.state != JobState::Pending || job.isHeld() || !job.eligible || *job.eligible > now)
@@ -169,6 +171,8 @@ void State::requeueInOrder(JobEntry &entry)
             const QueuePlace place{job.spec.reservation.isEmpty(), -partition->second.record.priorityTier,
                                    -qint64(job.priority), job.key()};
             partition->second.queue.insert(place);
+            if (!job.simulatedRunTime && !policy.spareNodes.isEmpty())
+                partition->second.realQueue.insert(place);
             entry.queuedAt.emplace_back(name, place);
         }
     }

@@ -23,8 +23,9 @@ struct QueuePlace {
 
 struct PartitionEntry {
     Partition record;
-    std::vector<int> nodes;     // ascending
-    std::set<QueuePlace> queue; // only jobs that wait for nothing but their turn
+    std::vector<int> nodes;         // ascending
+    std::set<QueuePlace> queue;     // only jobs that wait for nothing but their turn
+    std::set<QueuePlace> realQueue; // where nodes are spared for them, the real ones among those
 };
 
 struct JobEntry {

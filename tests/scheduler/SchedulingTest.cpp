@@ -242,6 +242,18 @@ private slots:
         QTEST(s.queue(), "after");
     }
 
+    void realJobsPassALongSimulatedQueueToTheSpareNodes()
+    {
+        Scenario s("SchedulerParameters=bf_max_job_test=2\nNodeName=n[1-2]\nPartitionName=p Nodes=ALL Default=YES");
+        s.config.policy.spareNodes = {"n2"};
+        s.scheduler = Scheduler(s.config, {.time = s.state().now});
+        for (int i = 0; i < 6; ++i)
+            s.submit("");
+        QVERIFY(s.scheduler.submit({{JobSpec()}, {"ann"}}));
+        s.scheduler.schedule();
+        QVERIFY(s.queue().endsWith("6 PD Priority; 7 R n2"));
+    }
+
     void laysOutSteps()
     {
         Scenario s(m_threeNodes);
