@@ -53,7 +53,7 @@ std::pair<EndStep, int> StepRun::run()
     const SignalInbox inbox(
         {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGWINCH, SIGPIPE, supervision::commandSignal()},
         [this](const signalfd_siginfo &info) { receive(info); });
-    PmiServer pmi(m_step.tasks, name().toUtf8(), [this](int) { signalTasks(SIGKILL); });
+    PmiServer pmi(m_step.tasks, name().toUtf8(), [](int) { signalTasks(SIGKILL); });
     TaskStarter starter(m_allocation, m_job, m_step, m_line, m_streams, pmi);
     for (const Task &task : planTasks(m_allocation, m_job, m_step, m_line)) {
         const auto process = starter.start(task);
@@ -203,7 +203,7 @@ void StepRun::terminate(int why, bool signalsTasks)
     }
     sayAs("srun",
           QString("Job step aborted: Waiting up to %1 seconds for job step to finish.").arg(killWait().count() + 2));
-    QTimer::singleShot(killWait(), this, [this] { signalTasks(SIGKILL); });
+    QTimer::singleShot(killWait(), this, [] { signalTasks(SIGKILL); });
 }
 
 void StepRun::checkMemory()

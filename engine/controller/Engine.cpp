@@ -70,7 +70,7 @@ Result<Reply> Engine::handle(const Request &request, pid_t peer)
     m_peer = peer;
     m_scheduler->advanceTo(wallClock());
     const auto answerOne = [this](const auto &one) -> Result<Reply> {
-        auto result = answer(one);
+        auto result = this->answer(one);
         return result ? Result(Reply(std::move(*result))) : result.error();
     };
     return std::visit(answerOne, request);

@@ -111,7 +111,7 @@ void Host::accept()
         connect(socket, &QLocalSocket::disconnected, socket, &QObject::deleteLater);
         connect(socket, &QObject::destroyed, this, [this, session] {
             m_sessions.erase(session);
-            if (m_server && !(m_settleTimer.isActive() && m_settleTimer.interval() == 0))
+            if (m_server && !isSettleDue())
                 planNextWake();
         });
         protocol::send(*socket, protocol::Hello{protocol::version});
@@ -141,7 +141,7 @@ void Host::read(Session &session)
 // Whatever else arrives in this turn of the event loop shares the pass and the commit.
 void Host::settleSoon()
 {
-    if (!m_settleTimer.isActive() || m_settleTimer.interval() > 0)
+    if (!isSettleDue())
         m_settleTimer.start(0);
 }
 

@@ -37,6 +37,7 @@ private:
 
     void accept();
     void read(Session &session);
+    bool isSettleDue() const { return m_settleTimer.isActive() && m_settleTimer.interval() == 0; }
     void settleSoon();
     void settle();
     void planNextWake();

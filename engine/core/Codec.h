@@ -126,7 +126,7 @@ template <class T>
 void read(protozero::pbf_reader &in, T &value)
 {
     using Wire = protozero::pbf_wire_type;
-    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    if constexpr (std::is_integral_v<T> || std::is_enum_v<T> || isA<T, std::chrono::duration>) {
         expect(in, Wire::varint);
         value = T(in.get_sint64());
     } else if constexpr (std::is_floating_point_v<T>) {
@@ -135,9 +135,6 @@ void read(protozero::pbf_reader &in, T &value)
     } else if constexpr (isA<T, QFlags>) {
         expect(in, Wire::varint);
         value = T::fromInt(typename T::Int(in.get_sint64()));
-    } else if constexpr (isA<T, std::chrono::duration>) {
-        expect(in, Wire::varint);
-        value = T(in.get_sint64());
     } else if constexpr (isA<T, std::chrono::time_point>) {
         expect(in, Wire::varint);
         value = T(typename T::duration(in.get_sint64()));

@@ -22,11 +22,9 @@ using Settings = QList<Setting>;
 // The last value given for `key`, in any letter case.
 inline QString valueOf(const Settings &settings, QStringView key)
 {
-    for (auto setting = settings.crbegin(); setting != settings.crend(); ++setting) {
-        if (setting->is(key))
-            return setting->value;
-    }
-    return {};
+    const auto last =
+        std::find_if(settings.crbegin(), settings.crend(), [&](const Setting &setting) { return setting.is(key); });
+    return last == settings.crend() ? QString() : last->value;
 }
 
 } // namespace jobdeck

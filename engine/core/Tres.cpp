@@ -68,8 +68,10 @@ void addGres(GresList &list, const Gres &more)
     if (same == list.end()) {
         if (more.count != 0)
             list << more;
-    } else if ((same->count += more.count) == 0) {
+    } else if (same->count + more.count == 0) {
         list.erase(same);
+    } else {
+        same->count += more.count;
     }
 }
 

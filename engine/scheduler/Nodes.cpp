@@ -60,14 +60,14 @@ void refreshNode(State &state, int index)
     state.journal.nodes.insert(index);
 }
 
-void startPowerUp(State &state, int node)
+void startPowerUp(State &state, int index)
 {
-    setPower(state, node, NodeFlag::PoweringUp | NodeFlag::NotResponding, state.policy.bootTime);
+    setPower(state, index, NodeFlag::PoweringUp | NodeFlag::NotResponding, state.policy.bootTime);
 }
 
-void startPowerDown(State &state, int node)
+void startPowerDown(State &state, int index)
 {
-    setPower(state, node, NodeFlag::PoweringDown, state.policy.suspendTimeout);
+    setPower(state, index, NodeFlag::PoweringDown, state.policy.suspendTimeout);
 }
 
 void ringNodeAlarm(State &state, int index)

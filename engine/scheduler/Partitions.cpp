@@ -10,6 +10,7 @@ namespace {
 void listPartitionsOnNodes(State &state)
 {
     std::vector<const PartitionEntry *> ordered;
+    ordered.reserve(state.partitions.size());
     for (const auto &[name, entry] : state.partitions)
         ordered.push_back(&entry);
     std::ranges::sort(ordered, {}, [](const PartitionEntry *entry) { return entry->record.position; });

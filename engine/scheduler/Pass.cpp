@@ -337,7 +337,7 @@ void runPass(State &state)
     } while (state.needsPass);
 }
 
-std::optional<Job> forecastStart(const State &state, Job job)
+std::optional<Job> forecastStart(const State &state, const Job &job)
 {
     Plan plan(state);
     for (const JobNumber number : state.planned) {

@@ -9,6 +9,6 @@ namespace jobdeck {
 void runPass(State &state);
 
 // The job as it would start, for --test-only. Nothing if it never could.
-std::optional<Job> forecastStart(const State &state, Job job);
+std::optional<Job> forecastStart(const State &state, const Job &job);
 
 } // namespace jobdeck

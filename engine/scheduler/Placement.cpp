@@ -113,6 +113,7 @@ private:
     void takeInOrder(auto rank)
     {
         std::vector<Candidate *> order;
+        order.reserve(m_candidates.size());
         for (Candidate &candidate : m_candidates)
             order.push_back(&candidate);
         std::ranges::stable_sort(order, {}, [&](const Candidate *candidate) { return rank(*candidate); });

@@ -38,6 +38,7 @@ bool isOverAllocated(const State &state)
     std::vector<Room> free;
     std::set<std::tuple<QString, QString, quint32>> taken;
     qint64 licences = 0;
+    free.reserve(state.machines.size());
     for (const Machine &machine : state.machines)
         free.push_back(Room::wholeOf(machine.node));
     for (const auto &[number, entry] : state.jobs) {
@@ -84,7 +85,7 @@ std::map<QString, QString> churn(test::Scenario &s, QRandomGenerator &random)
     for (int turn = 0; turn < 30; ++turn) {
         const QString before = ids.isEmpty() || random.bounded(4) > 0 ? QString() : ids[random.bounded(ids.size())];
         const QStringList extras{"", "", "-L lic:2", "-a 1-3%2", "-p urgent", "-b now+100", "-n1 : -n2"};
-        const QString extra = extras[random.bounded(extras.size())];
+        const QString &extra = extras[random.bounded(extras.size())];
         const QString options =
             QString("-t %1 ").arg(1 + random.bounded(30)) + (before.isEmpty() ? "" : "-d afterany:" + before + u' ');
         const QString id = s.submit(options + (extra.contains(" : ") ? "" : randomSize(random)) + u' ' + extra,
@@ -94,7 +95,7 @@ std::map<QString, QString> churn(test::Scenario &s, QRandomGenerator &random)
             waitsFor[id] = before;
         }
         if (!ids.isEmpty() && random.bounded(5) == 0) {
-            const QString victim = ids[random.bounded(ids.size())];
+            const QString &victim = ids[random.bounded(ids.size())];
             const std::array pairs{std::pair(Hold, Release), std::pair(Suspend, Resume), std::pair(Cancel, Cancel)};
             const auto [first, second] = pairs[random.bounded(3)];
             s.control(first, victim);

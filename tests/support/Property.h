@@ -13,7 +13,8 @@ bool holds(Property &&property, int cases = 100)
     rc::detail::TestParams parameters;
     parameters.seed = 20270102;
     parameters.maxSuccess = cases;
-    const auto result = rc::detail::checkTestable(std::forward<Property>(property), rc::detail::TestMetadata(), parameters);
+    const auto result =
+        rc::detail::checkTestable(std::forward<Property>(property), rc::detail::TestMetadata(), parameters);
     if (result.template is<rc::detail::SuccessResult>())
         return true;
     rc::detail::printResultMessage(result, std::cerr);
