@@ -114,7 +114,9 @@ private:
                             s.minTime);
         };
         return std::ranges::any_of(lane.misfits, [&](const Job *misfit) {
-            return misfit->spec.timeLimit <= job.spec.timeLimit && needs(misfit->spec) == needs(job.spec);
+            const bool hasSameNodes = misfit->simulatedRunTime.has_value() == job.simulatedRunTime.has_value();
+            return hasSameNodes && misfit->spec.timeLimit <= job.spec.timeLimit &&
+                   needs(misfit->spec) == needs(job.spec);
         });
     }
 
