@@ -87,7 +87,8 @@ constexpr Column<Job> jobColumns[] = {
      [](const Job &job, Time) -> Value {
          return job.resources().memory.count > 0 ? Value(job.resources().memory) : Value();
      }},
-    {{"exit", QT_TRANSLATE_NOOP("Column", "Exit"), 9}, [](const Job &job, Time) -> Value { return exitOf(job); }},
+    {{"exit", QT_TRANSLATE_NOOP("Column", "Exit"), 9, ColumnInfo::Numeric},
+     [](const Job &job, Time) -> Value { return exitOf(job); }},
     {{"submitted", QT_TRANSLATE_NOOP("Column", "Submitted"), 19},
      [](const Job &job, Time) -> Value { return job.submit; }},
     {{"expected", QT_TRANSLATE_NOOP("Column", "Expected start"), 19},

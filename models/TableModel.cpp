@@ -21,8 +21,12 @@ void sortRecords(std::vector<int> &records, const Rows<T> &rows, const Column<T>
     std::vector<Value> values(rows.size());
     for (const int record : records)
         values[record] = column.value(*rows[record], now);
-    std::stable_sort(records.begin(), records.end(), [&](int a, int b) {
-        return isDescending ? valueLess(values[b], values[a]) : valueLess(values[a], values[b]);
+    std::sort(records.begin(), records.end(), [&](int a, int b) {
+        // Equal rows stay in key order, so that they do not jump about between updates.
+        const auto [earlier, later] = std::minmax(a, b);
+        const bool isTurned =
+            isDescending ? valueLess(values[earlier], values[later]) : valueLess(values[later], values[earlier]);
+        return a != b && (a < b) != isTurned;
     });
 }
 

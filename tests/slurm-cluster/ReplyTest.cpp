@@ -28,9 +28,7 @@ private slots:
     {
         QTest::addColumn<QByteArray>("name");
         for (const char *name : {"left|right", "second try", "x Account=y", "two\nlines", "\n8", "\xff\xfe\xe2",
-                                 "a\x1f"
-                                 "b\x1e",
-                                 "(null)", "None"})
+                                 "x\x1fy\x1e", "(null)", "None"})
             QTest::newRow(QByteArray(name).toPercentEncoding()) << QByteArray(name);
     }
 

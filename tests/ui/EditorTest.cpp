@@ -56,6 +56,9 @@ private slots:
         QCOMPARE(m_user->editor().script(), before);
         QCOMPARE(field("time")->text(), "5");
 
+        QTest::keyClick(field("time")->parentWidget(), Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(m_user->editor().script(), retimed);
+
         m_user->type(&m_user->editor(), "#!/bin/sh\n#SBATCH --mem 1.5G\n");
         QCOMPARE(field("mem")->text(), "1.5G");
         QCOMPARE(field("nodes")->text(), "");

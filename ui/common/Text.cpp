@@ -27,7 +27,7 @@ QString withoutMnemonic(QString text)
 QString withTilde(const QString &path)
 {
     const QString home = QDir::homePath();
-    return path == home || path.startsWith(home + u'/') ? u'~' + path.mid(home.size()) : path;
+    return path.startsWith(home + u'/') ? u'~' + path.mid(home.size()) : path;
 }
 
 QString withoutTilde(const QString &path)

@@ -42,8 +42,8 @@ OptionForm::OptionForm(ScriptEditor &editor, Cluster &cluster)
       m_partitions(suggestions()),
       m_remarks(wrappingLabel())
 {
-    m_layout->setContentsMargins(14, 4, 14, 12);
-    m_layout->setVerticalSpacing(5);
+    m_layout->setContentsMargins(14, 0, 14, 8);
+    m_layout->setVerticalSpacing(4);
     m_layout->setHorizontalSpacing(10);
     addHeading(tr("Job"));
     addField("job-name", tr("the script's name"));
@@ -156,6 +156,7 @@ void OptionForm::showScript()
         showNote(field, problems.isEmpty() ? QString() : problems.first().message);
     }
     m_remarks->setText(remarks());
+    m_remarks->setVisible(!m_remarks->text().isEmpty());
 }
 
 void OptionForm::showNote(const Field &field, const QString &problem)

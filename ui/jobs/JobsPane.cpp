@@ -222,7 +222,7 @@ void JobsPane::explainEmptiness()
     else if (m_scope == JobScope::Mine)
         TablePane::explainEmptiness(
             coverage == Coverage::None ? coverage : Coverage::Mine,
-            {tr("You have no jobs in the queue"), hint + u' ' + tr("Earlier jobs are under History.")});
+            {tr("You have no jobs in the queue"), hint + u'\n' + tr("Earlier jobs are under History.")});
     else
         TablePane::explainEmptiness(coverage == Coverage::Mine ? Coverage::None : coverage,
                                     {tr("The queue is empty"), hint});
@@ -230,9 +230,9 @@ void JobsPane::explainEmptiness()
 
 QString JobsPane::describeQueue() const
 {
-    QString text = model()->tally();
+    QString text = model()->rowCount() > 0 ? model()->tally() : QString();
     if (m_scope == JobScope::All && cluster().snapshot()->jobs.status().coverage == Coverage::Hidden)
-        text = tr("%1. This site hides other people's jobs.").arg(text);
+        text = tr("This site hides other people's jobs.") + u' ' + text;
     if (m_scope == JobScope::History && m_history->error())
         text = m_history->error()->message;
     return text;

@@ -23,7 +23,7 @@ void MailPane::describeRows()
         showJob(latest);
     explainEmptiness(
         cluster().snapshot()->mail.status().coverage,
-        {tr("No mail"), tr("This cluster sends no real mail. What a job's --mail-type asks for arrives here.")});
+        {tr("No mail"), tr("This cluster sends no real mail.\nWhat a job's --mail-type asks for arrives here.")});
     setSummary(withShownCount(tr("%Ln message(s)", nullptr, int(model()->unfilteredCount()))));
 }
 

@@ -19,7 +19,7 @@ void NodeGrid::setNodes(const Table<Node> &nodes)
     Rows<Node> ordered = nodes.rows();
     const auto isEarlier = [](const Row<Node> &a, const Row<Node> &b) { return a->position < b->position; };
     if (!std::is_sorted(ordered.begin(), ordered.end(), isEarlier))
-        std::stable_sort(ordered.begin(), ordered.end(), isEarlier);
+        std::sort(ordered.begin(), ordered.end(), isEarlier);
     QList<QStringView> prefixes;
     std::vector<Rows<Node>> members;
     for (const Row<Node> &node : ordered) {

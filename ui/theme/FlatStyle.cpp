@@ -72,7 +72,7 @@ void drawHeader(const QStyleOption *option, QPainter *painter)
     const QRect room = option->rect.adjusted(8, 0, -8, 0);
     QRect text;
     painter->setPen(palette.color(isSorted ? QPalette::Text : QPalette::PlaceholderText));
-    painter->drawText(room, int(section->textAlignment),
+    painter->drawText(room, int(section->textAlignment | Qt::AlignVCenter),
                       option->fontMetrics.elidedText(section->text, Qt::ElideRight, room.width()), &text);
     if (!isSorted)
         return;
@@ -107,6 +107,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
 
     case PE_PanelTipLabel:
         return drawBox(painter, option->rect, palette.toolTipBase(), palette.color(QPalette::Dark), 0);
+    case PE_PanelScrollAreaCorner: return painter->fillRect(option->rect, palette.base());
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget:
     case PE_FrameStatusBarItem:
@@ -210,6 +211,7 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
     case CT_LineEdit:
     case CT_ComboBox:
     case CT_HeaderSection: return {usual.width(), controlHeight};
+    case CT_ItemViewItem: return usual + QSize(0, 6);
     case CT_TabBarTab: return {usual.width() + 8, controlHeight + 4};
     default: return usual;
     }
