@@ -37,7 +37,7 @@ def median(runs: Sequence[Measurement], figure: str) -> float:
 def main() -> int:
     jobdeck, pictures = sys.argv[1], Path(sys.argv[2])
     rounds = int(os.environ.get("ROUNDS", "3"))
-    seconds = float(os.environ.get("SECONDS_EACH", "60"))
+    seconds = float(os.environ.get("SECONDS_EACH", "90"))
     commands = {"sview": ["sview"], "Jobdeck": [jobdeck, "--cluster", "slurm"]}
     runs: dict[str, list[Measurement]] = {name: [] for name in commands}
     with tempfile.TemporaryDirectory() as home:
