@@ -1,2 +1,2 @@
 jobdeck_tests(slurm-cluster LINK jobdeck_remote)
-set_tests_properties(slurm-cluster/LabClusterTest PROPERTIES LABELS slurm RESOURCE_LOCK lab)
+set_tests_properties(slurm-cluster/LabClusterTest PROPERTIES LABELS slurm)

@@ -2,6 +2,7 @@
 #include "tests/support/Test.h"
 #include "ui/common/RecordView.h"
 #include "ui/editor/ScriptEditor.h"
+#include "ui/editor/ScriptFile.h"
 
 #include <QRegularExpression>
 #include <QTcpServer>
@@ -20,13 +21,11 @@ private slots:
         start();
     }
 
-    // The lab's controller stays up for other tests; our copy of its configuration is pointed at a closed port.
+    // The lab's controller stays up, while its commands are pointed at a closed port.
     void anUnreachableControllerIsExplainedAndOutlived()
     {
-        const QByteArray lab = qgetenv("SLURM_CONF");
-        QFile file(lab);
-        QVERIFY(file.open(QIODevice::ReadOnly));
-        const QString working = file.readAll();
+        const QString configuration = qEnvironmentVariable("SLURM_CONF");
+        const QByteArray working = *readScriptFile(configuration);
         QTcpServer closed;
         QVERIFY(closed.listen(QHostAddress::LocalHost));
         const QString port = "SlurmctldPort=" + QString::number(closed.serverPort()) + "\nMessageTimeout=2";
@@ -35,12 +34,9 @@ private slots:
         QVERIFY(!m_user->find<QWidget>("view.mail"));
         m_user->click("view.nodes");
         const int nodes = m_user->table().model()->rowCount();
-        const auto restore = qScopeGuard([&] { qputenv("SLURM_CONF", lab); });
-        qputenv(
-            "SLURM_CONF",
-            m_sandbox
-                .write("slurm.conf", QString(working).replace(QRegularExpression("SlurmctldPort=\\d+"), port).toUtf8())
-                .toUtf8());
+        const auto restore = qScopeGuard([&] { QVERIFY(writeScriptFile(configuration, working)); });
+        QVERIFY(writeScriptFile(configuration,
+                                QString(working).replace(QRegularExpression("SlurmctldPort=\\d+"), port).toUtf8()));
         m_cluster->refresh();
         QTRY_VERIFY_WITH_TIMEOUT(m_user->banner("problemBanner").contains("Unable to contact slurm controller"),
                                  patience);
@@ -52,7 +48,7 @@ private slots:
                                  patience);
         QCOMPARE(m_user->editor().script(), "#!/bin/sh\ntrue\n");
 
-        m_sandbox.write("slurm.conf", working.toUtf8());
+        QVERIFY(writeScriptFile(configuration, working));
         QTRY_COMPARE_WITH_TIMEOUT(m_user->banner("problemBanner"), "", patience);
     }
 };

@@ -51,13 +51,15 @@ void NodeGrid::fit(const QRect &area, int headingHeight)
     m_left = area.left();
     m_headingHeight = headingHeight;
     for (m_pitch = largestPitch;; --m_pitch) {
-        m_columns = std::max((area.width() + m_pitch / 10) / m_pitch, 1);
+        const int width = area.width() + m_pitch / 10; // the last column needs no gap
+        m_columns = std::max(width / m_pitch, 1);
         m_bottom = area.top();
         for (Group &group : m_groups) {
             group.top = m_bottom;
             m_bottom += headingHeight + (group.count + m_columns - 1) / m_columns * m_pitch;
         }
-        if (m_bottom <= area.bottom() || m_pitch == 1)
+        const bool fillsWidth = m_pitch == largestPitch || width / m_columns == m_pitch;
+        if ((m_bottom <= area.bottom() && fillsWidth) || m_pitch == 1)
             return;
     }
 }
