@@ -57,6 +57,16 @@
     </message>
 </context>
 <context>
+    <name>jobdeck::MailPane</name>
+    <message numerus="yes">
+        <source>%Ln message(s)</source>
+        <translation>
+            <numerusform>%Ln message</numerusform>
+            <numerusform>%Ln messages</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>jobdeck::NodeMap</name>
     <message numerus="yes">
         <source>%Ln node(s)</source>
@@ -93,16 +103,6 @@
         <translation>
             <numerusform>%n row of Slurm&apos;s reply could not be read. The first begins: %1</numerusform>
             <numerusform>%n rows of Slurm&apos;s reply could not be read. The first begins: %1</numerusform>
-        </translation>
-    </message>
-</context>
-<context>
-    <name>jobdeck::MailPane</name>
-    <message numerus="yes">
-        <source>%Ln message(s)</source>
-        <translation>
-            <numerusform>%Ln message</numerusform>
-            <numerusform>%Ln messages</numerusform>
         </translation>
     </message>
 </context>
