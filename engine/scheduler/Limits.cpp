@@ -54,27 +54,25 @@ QString limitReason(const BindingLimit &binding)
     QString resource = tres.left(1).toUpper() + tres.mid(1).section(u'/', 0, 0);
     resource = resource == "Gres" ? "GRES" : resource;
     const QString longName = resource == "Mem" ? "Memory" : resource;
+    const QString spelt = binding.qos ? longName : resource;
     const bool isCpu = resource == "Cpu";
     const bool isPlain = isCpu || resource == "Node" || resource == "Mem";
     switch (binding.limit.kind) {
     case LimitKind::GrpJobs: return owner + "GrpJobsLimit";
     case LimitKind::GrpSubmitJobs: return owner + "GrpSubmitJobsLimit";
     case LimitKind::GrpTres: return owner + "Grp" + resource + (isPlain ? "Limit" : "");
-    case LimitKind::GrpTresMins:
-        return owner + "Grp" + (isCpu ? "CPUMinutesLimit" : (binding.qos ? longName : resource) + "Minutes");
+    case LimitKind::GrpTresMins: return owner + "Grp" + (isCpu ? "CPUMinutesLimit" : spelt + "Minutes");
     case LimitKind::MaxJobsPerUser: return binding.qos ? "QOSMaxJobsPerUserLimit" : "AssocMaxJobsLimit";
     case LimitKind::MaxSubmitJobsPerUser: return binding.qos ? "QOSMaxSubmitJobPerUserLimit" : "AssocMaxSubmitJobLimit";
     case LimitKind::MaxJobsPerAccount: return "MaxJobsPerAccount";
     case LimitKind::MaxSubmitJobsPerAccount: return "MaxSubmitJobsPerAccount";
     case LimitKind::MaxTresPerJob:
-        return owner + "Max" + (binding.qos ? longName : resource) +
-               (isCpu || resource == "Node" ? "PerJobLimit" : "PerJob");
-    case LimitKind::MaxTresPerNode: return owner + "Max" + (binding.qos ? longName : resource) + "PerNode";
+        return owner + "Max" + spelt + (isCpu || resource == "Node" ? "PerJobLimit" : "PerJob");
+    case LimitKind::MaxTresPerNode: return owner + "Max" + spelt + "PerNode";
     case LimitKind::MaxTresPerUser:
         return "QOSMax" + longName + (isCpu || resource == "Node" ? "PerUserLimit" : "PerUser");
     case LimitKind::MaxTresPerAccount: return "Max" + longName + "PerAccount";
-    case LimitKind::MaxTresMinsPerJob:
-        return owner + "Max" + resource + (isCpu ? "MinutesPerJobLimit" : "MinutesPerJob");
+    case LimitKind::MaxTresMinsPerJob: return owner + "Max" + spelt + (isCpu ? "MinutesPerJobLimit" : "MinutesPerJob");
     case LimitKind::MinTresPerJob: return "QOSMin" + longName + (isCpu ? "NotSatisfied" : "");
     case LimitKind::MaxWall: return owner + "MaxWallDurationPerJobLimit";
     }
