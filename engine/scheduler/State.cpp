@@ -25,14 +25,6 @@ JobNumber familyOf(const Job &job)
     return job.key().shownNumber;
 }
 
-int taskCount(const Job &job)
-{
-    int tasks = 0;
-    for (const NodeShare &share : job.shares)
-        tasks += share.tasks;
-    return tasks;
-}
-
 JobEntry *State::find(JobNumber number)
 {
     const auto found = jobs.find(number);
@@ -206,6 +198,7 @@ void State::countInAccounts(const Job &job, int sign)
 void State::occupy(const Job &job, int sign)
 {
     for (const NodeShare &share : job.shares) {
+        realTasks += job.simulatedRunTime ? 0 : sign * share.tasks;
         const int index = machineByName.value(share.node, -1);
         if (index < 0)
             continue;
@@ -220,7 +213,6 @@ void State::occupy(const Job &job, int sign)
             licence->second.used += sign * held.count;
         journal.licences = true;
     }
-    realTasks += job.simulatedRunTime ? 0 : sign * taskCount(job);
 }
 
 void State::count(JobEntry &entry, int sign)

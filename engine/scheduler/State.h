@@ -112,6 +112,5 @@ Time limitEnd(const Job &job, Time start);
 // Its --time-min, else its limit.
 TimeLimit shortestLimit(const Job &job);
 JobNumber familyOf(const Job &job);
-int taskCount(const Job &job);
 
 } // namespace jobdeck
