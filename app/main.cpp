@@ -1,0 +1,21 @@
+#include "commands/Dispatch.h"
+
+#include <QCoreApplication>
+
+#include <unistd.h>
+
+#include <string_view>
+
+int main(int argc, char **argv)
+{
+    // A detached host must not keep open what the command that started it had inherited, such as a shell's pipes.
+    if (argc > 2 && std::string_view(argv[argc - 2]) == "serve" && std::string_view(argv[argc - 1]) == "--until-idle")
+        closefrom(3);
+    QStringList words;
+    for (int index = 0; index < argc; ++index)
+        words << QString::fromUtf8(argv[index]);
+    // Qt would take arguments such as -qmljsdebugger for its own.
+    int programNameOnly = 1;
+    const QCoreApplication application(programNameOnly, argv);
+    return jobdeck::runJobdeck(words);
+}
