@@ -25,7 +25,10 @@ QString launchHelp(const LaunchSyntax &syntax, const std::vector<Option> &table)
                                  (option.argument == Argument::None       ? ""
                                   : option.argument == Argument::Required ? "=..."
                                                                           : "[=...]");
-        const QString help = shared && !isOwn ? shared->help() : QString();
+        const QString help =
+            shared && shared->syntax.letter == option.letter && shared->syntax.argument == option.argument
+                ? shared->help()
+                : QString();
         text += "  " + (help.isEmpty() ? spelling : spelling.leftJustified(30) + u' ' + help) + u'\n';
     }
     return text;
@@ -83,9 +86,10 @@ std::variant<LaunchLine, int> readLaunchLine(const LaunchSyntax &syntax, const Q
             return 0;
         }
         GivenOptions forJob = line.options;
-        forJob.removeIf([&](const GivenOption &given) {
-            return std::ranges::any_of(syntax.own,
-                                       [&](const Option &own) { return given.name == QLatin1String(own.name); });
+        // Some, such as --x11, are in sbatch's table only as options that it once had.
+        forJob.removeIf([](const GivenOption &given) {
+            const JobOption *shared = findJobOption(given.name);
+            return shared && !shared->isIn(followedRelease);
         });
         JobReading reading = readJob(forJob, wallClock());
         if (!reading.problems.isEmpty())

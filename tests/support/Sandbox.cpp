@@ -3,8 +3,9 @@
 #include "Paths.h"
 
 #include <QDir>
+#include <QEventLoop>
 #include <QProcess>
-#include <QSignalSpy>
+#include <QTimer>
 
 namespace jobdeck::test {
 namespace {
@@ -69,14 +70,18 @@ void Sandbox::useCluster(const QString &target)
 Ran Sandbox::run(const QString &program, const QStringList &arguments, const QByteArray &input) const
 {
     QProcess process;
-    QSignalSpy finished(&process, &QProcess::finished);
+    // Not QSignalSpy, which stops waiting once a test has failed, and so would leave its cluster running.
+    QEventLoop loop;
+    QObject::connect(&process, &QProcess::finished, &loop, &QEventLoop::quit);
+    QTimer::singleShot(std::chrono::minutes(3), &loop, &QEventLoop::quit);
     process.setWorkingDirectory(path());
     process.start(program, arguments);
     if (!process.waitForStarted())
         return {.err = process.errorString()};
     process.write(input);
     process.closeWriteChannel();
-    const bool ended = !finished.isEmpty() || finished.wait(120'000);
+    loop.exec();
+    const bool ended = process.state() == QProcess::NotRunning;
     return {.exitCode = ended && process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             .out = QString::fromUtf8(process.readAllStandardOutput()),
             .err = QString::fromUtf8(process.readAllStandardError())};

@@ -1,0 +1,1 @@
+jobdeck_tests(controller LINK jobdeck_wiring NEEDS jobdeck)
