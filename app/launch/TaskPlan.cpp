@@ -179,6 +179,7 @@ std::vector<Task> planTasks(const Allocation &allocation, const Job &job, const 
         task.environment = common;
         addNodeVariables(task.environment, job, shareSeenBy(task, share, spec.size),
                          allocation.target().kind != Target::Kind::Local);
+        task.environment.set("JOBDECK_TASK_NODE", task.node);
         task.environment.set("SLURM_PROCID", task.rank);
         task.environment.set("SLURM_LOCALID", task.localRank);
         task.environment.set("SLURM_NODEID", task.nodeIndex);

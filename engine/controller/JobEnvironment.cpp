@@ -235,7 +235,7 @@ void addBatchVariables(Environment &environment, const Job &job, bool isVirtual)
     environment.set("HOSTNAME", share.node);
     for (const char *name : {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_NODEID", "SLURM_GTIDS"})
         environment.set(name, "0");
-    for (const char *name : {"SLURM_TASK_PID", "SLURM_JOB_GPUS", "SLURM_STEP_ID", "SLURM_STEPID"})
+    for (const char *name : {"SLURM_TASK_PID", "SLURM_JOB_GPUS", "SLURM_STEP_ID", "SLURM_STEPID", "JOBDECK_TASK_NODE"})
         environment.unset(name);
     if (const QString gpus = gpuIndices(share); !gpus.isEmpty())
         environment.set("SLURM_JOB_GPUS", gpus);

@@ -1,3 +1,4 @@
+#include "core/Job.h"
 #include "tests/support/Sandbox.h"
 #include "tests/support/Test.h"
 
@@ -23,6 +24,7 @@ private slots:
     void init()
     {
         qputenv("SHELL", "/bin/bash");
+        qputenv("USER", User::current().name.toUtf8());
         m_sandbox = std::make_unique<test::Sandbox>();
     }
 
@@ -49,6 +51,8 @@ private slots:
         QCOMPARE(shell("practice:demo",
                        "sbatch -QW -N2 --ntasks-per-node=4 -o log --wrap 'mpirun.mpich ./ranks'; sort log | xargs"),
                  everyRank);
+        QCOMPARE(shell("practice:demo", "salloc -Q -N2 --ntasks-per-node=2 mpirun.mpich hostname | sort -u | wc -l"),
+                 "2\n");
     }
 
     void modulesLoadInShellsAndJobs()
@@ -72,7 +76,7 @@ private slots:
             QSKIP("Snakemake is not installed");
         m_sandbox->write(
             "Snakefile",
-            "rule all:\n    input: expand('part-{n}', n=[1, 2])\n    output: 'whole'\n"
+            "localrules: all\nrule all:\n    input: expand('part-{n}', n=[1, 2])\n    output: 'whole'\n"
             "    shell: 'cat {input} > {output}'\n"
             "rule part:\n    output: 'part-{n}'\n    shell: 'echo {wildcards.n} $SLURM_JOB_PARTITION > {output}'\n");
         QCOMPARE(shell("practice:demo", "snakemake --slurm -j 2 --default-resources slurm_account=practice "
