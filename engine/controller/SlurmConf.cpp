@@ -7,11 +7,24 @@
 #include "scheduler/SettingValues.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace jobdeck {
 namespace {
 
 constexpr qint64 maxCpusPerNode = 65'535;
+
+// A misplaced quote would otherwise turn a line's other settings into names.
+bool isPlainName(const QString &name)
+{
+    static const QRegularExpression plain(R"(^[\w.+-]+$)");
+    return plain.match(name).hasMatch();
+}
+
+Error badName(const QString &name)
+{
+    return failure(Tr::tr("\"%1\" is not a name: use letters, digits, dots, dashes and underscores.").arg(name));
+}
 
 struct NodeShape {
     int boards = 1;
@@ -138,6 +151,8 @@ private:
             return failure(
                 Tr::tr("\"%1\" is not a host list, or makes more than %2 nodes.").arg(hostList).arg(maxHostListSize));
         for (const QString &name : *names) {
+            if (!isPlainName(name))
+                return badName(name);
             if (m_positions.contains(name))
                 return failure(Tr::tr("node %1 is defined twice.").arg(name));
             node->name = name;
@@ -194,8 +209,10 @@ private:
             m_partitionDefaults += settings;
             return {};
         }
-        if (name.isEmpty() || std::ranges::count(m_config.partitions, name, &Partition::name) > 0)
-            return failure(Tr::tr("partition \"%1\" needs a name of its own.").arg(name));
+        if (!isPlainName(name))
+            return badName(name);
+        if (std::ranges::count(m_config.partitions, name, &Partition::name) > 0)
+            return failure(Tr::tr("partition %1 is defined twice.").arg(name));
         const auto nodes = nodesNamed(partition.nodeList);
         if (!nodes)
             return nodes.error();

@@ -70,6 +70,7 @@ private slots:
         QCOMPARE(outlineOf("\nInclude slurm.conf"), "slurm.conf, line 2: slurm.conf includes itself.");
         QVERIFY(outlineOf("NodeName=n[1-999999999]").contains("more than 1000000 nodes"));
         QVERIFY(outlineOf("NodeName=a Sockets=2000000000 ThreadsPerCore=0").contains("from 1 to 65535"));
+        QVERIFY(outlineOf("NodeName=\"a CPUs=4\"").contains("line 1: \"CPUs=4\" is not a name"));
         QVERIFY(outlineOf("NodeName=a\nplain words").contains("line 2: expected Key=Value"));
     }
 
