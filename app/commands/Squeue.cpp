@@ -99,6 +99,7 @@ public:
                (m_nodes.isEmpty() || sharesNode(job.nodeList, m_nodes)) && !(partition && partition->isHidden);
     }
 
+    bool needsFinishedJobs() const { return std::ranges::any_of(m_states, isFinished); }
     bool needsPartitions() const { return !m_showsHidden; }
 
 private:
@@ -118,7 +119,8 @@ void printQueue(Session &session, const GivenOptions &options, const QList<JobRe
                                                           .partitions = filter.needsPartitions(),
                                                           .associations = options.has("users")},
                                                .onlyMyJobs = filter.users() == QStringList{User::current().name},
-                                               .onlyJobs = numbersIn(refs)});
+                                               .onlyJobs = numbersIn(refs),
+                                               .needsFinishedJobs = filter.needsFinishedJobs() || !refs.isEmpty()});
     for (const QString &node : filter.nodes()) {
         if (!snapshot->nodes.find(node))
             stopWith("Invalid node name " + node);

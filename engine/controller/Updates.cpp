@@ -44,7 +44,7 @@ void addJobs(Changes<Job> &changes, const State &state, const Interest &interest
         std::ranges::for_each(state.resolve({.number = interest.onlyJobs.first()}), add);
     } else {
         for (const auto &[number, entry] : state.jobs) {
-            if (isWanted(entry.job))
+            if ((interest.needsFinishedJobs || !isFinished(entry.job.state)) && isWanted(entry.job))
                 addBorrowed(changes, entry.job);
         }
     }

@@ -101,9 +101,10 @@ struct Interest {
     bool onlyMyJobs = false;
     QList<JobNumber> onlyJobs; // with their array tasks and components; empty for all
     bool configuration = false;
-    bool isHidden = false; // nobody is looking, so updates may come slowly
+    bool isHidden = false;         // nobody is looking, so updates may come slowly
+    bool needsFinishedJobs = true; // if not, those that had finished at the start may be left out
 
-    JOBDECK_FIELDS(tables, onlyMyJobs, onlyJobs, configuration, isHidden)
+    JOBDECK_FIELDS(tables, onlyMyJobs, onlyJobs, configuration, isHidden, needsFinishedJobs)
 };
 
 } // namespace jobdeck
