@@ -13,6 +13,6 @@ target_link_options(jobdeck-supervisor PRIVATE -static-libstdc++ -static-libgcc)
 set_target_properties(jobdeck-supervisor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${JOBDECK_LIBEXEC_DIR})
 set_target_properties(jobdeck-supervisor jobdeck_processes PROPERTIES AUTOMOC OFF)
 
-jobdeck_library(controller controller jobdeck_script jobdeck_scheduler jobdeck_processes Qt6::Network SQLite::SQLite3)
+jobdeck_library(controller controller jobdeck_script jobdeck_scheduler jobdeck_processes SQLite::SQLite3)
 add_dependencies(jobdeck_controller jobdeck-supervisor)
 jobdeck_library(remote remote jobdeck_controller)

@@ -16,16 +16,15 @@ FileDescriptor PmiServer::addRank()
     std::array<int, 2> ends{-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         return FileDescriptor();
-    auto *rank = new QLocalSocket(this);
-    rank->setSocketDescriptor(ends[0]);
-    connect(rank, &QLocalSocket::readyRead, this, [this, rank] {
+    auto *rank = new UnixSocket(FileDescriptor(ends[0]), this);
+    connect(rank, &UnixSocket::readyRead, this, [this, rank] {
         while (rank->canReadLine())
             answer(*rank, rank->readLine().trimmed());
     });
     return FileDescriptor(ends[1]);
 }
 
-void PmiServer::answer(QLocalSocket &rank, const QByteArray &line)
+void PmiServer::answer(UnixSocket &rank, const QByteArray &line)
 {
     QHash<QByteArray, QByteArray> fields;
     for (const QByteArray &field : line.split(' '))
@@ -51,8 +50,8 @@ void PmiServer::answer(QLocalSocket &rank, const QByteArray &line)
             '\n');
     } else if (command == "barrier_in") {
         m_atBarrier << &rank;
-        for (QLocalSocket *waiting :
-             m_atBarrier.size() == m_size ? std::exchange(m_atBarrier, {}) : QList<QLocalSocket *>())
+        for (UnixSocket *waiting :
+             m_atBarrier.size() == m_size ? std::exchange(m_atBarrier, {}) : QList<UnixSocket *>())
             waiting->write("cmd=barrier_out\n");
     } else if (command == "abort") {
         m_aborted(fields["exitcode"].toInt());

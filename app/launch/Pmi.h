@@ -1,9 +1,8 @@
 #pragma once
 
-#include "controller/ProcessWatch.h"
+#include "controller/UnixSocket.h"
 
 #include <QHash>
-#include <QLocalSocket>
 
 namespace jobdeck {
 
@@ -16,13 +15,13 @@ public:
     FileDescriptor addRank();
 
 private:
-    void answer(QLocalSocket &rank, const QByteArray &line);
+    void answer(UnixSocket &rank, const QByteArray &line);
 
     int m_size;
     QByteArray m_name;
     std::function<void(int)> m_aborted;
     QHash<QByteArray, QByteArray> m_values;
-    QList<QLocalSocket *> m_atBarrier;
+    QList<UnixSocket *> m_atBarrier;
 };
 
 } // namespace jobdeck

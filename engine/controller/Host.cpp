@@ -1,11 +1,10 @@
 #include "Host.h"
 
+#include "UnixSocket.h"
 #include "Updates.h"
 #include "core/Tr.h"
 
 #include <QFile>
-#include <QLocalServer>
-#include <QLocalSocket>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -17,7 +16,7 @@
 namespace jobdeck {
 
 struct Host::Session {
-    QLocalSocket *socket = nullptr;
+    UnixSocket *socket = nullptr;
     pid_t peer = 0;
     std::optional<Interest> interest;
     bool needsEverything = false;
@@ -50,12 +49,11 @@ Result<std::unique_ptr<Host>> Host::start(const QString &target)
         return failure(Tr::tr("Cannot lock %1: %2").arg(lockPath, qt_error_string(errno)));
     }
     // Listening comes first, so that clients queue up while a large cluster loads.
-    const QString address = host->m_folder.socketAddress();
-    host->m_server = std::make_unique<QLocalServer>();
-    host->m_server->setListenBacklogSize(SOMAXCONN);
-    QLocalServer::removeServer(address);
-    if (!host->m_server->listen(address))
-        return failure(Tr::tr("Cannot listen in %1: %2").arg(host->m_folder.path(), host->m_server->errorString()));
+    host->m_listener = UnixSocket::listenOn(host->m_folder.socketAddress());
+    if (!host->m_listener.isOpen()) {
+        const QString cause = qt_error_string(errno);
+        return failure(Tr::tr("Cannot listen in %1: %2").arg(host->m_folder.path(), cause));
+    }
     auto engine = Engine::open(std::move(*site), host->m_folder.path());
     if (!engine)
         return engine.error();
@@ -63,7 +61,8 @@ Result<std::unique_ptr<Host>> Host::start(const QString &target)
     if (!news)
         return news.error();
     host->m_engine = std::move(*engine);
-    connect(host->m_server.get(), &QLocalServer::newConnection, host.get(), &Host::accept);
+    host->m_callers = std::make_unique<QSocketNotifier>(host->m_listener.get(), QSocketNotifier::Read);
+    connect(host->m_callers.get(), &QSocketNotifier::activated, host.get(), &Host::accept);
     connect(host->m_engine.get(), &Engine::unsettled, host.get(), &Host::settleSoon);
     host->planNextWake();
     host->m_engine->act(*news);
@@ -72,12 +71,9 @@ Result<std::unique_ptr<Host>> Host::start(const QString &target)
 
 Host::~Host()
 {
-    if (m_engine && m_server)
+    if (m_engine)
         settle();
-    m_server.reset();
-    m_engine.reset();
-    m_lock = FileDescriptor();
-    closeSessions(false);
+    shutDown();
 }
 
 void Host::finishWhenIdleFor(std::chrono::milliseconds patience)
@@ -93,25 +89,23 @@ bool Host::hasWorkLeft() const
 
 void Host::accept()
 {
-    while (QLocalSocket *socket = m_server->nextPendingConnection()) {
-        socket->setParent(this);
+    for (FileDescriptor caller;
+         (caller = FileDescriptor(accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC))).isOpen();) {
         ucred peer{};
         socklen_t size = sizeof peer;
-        if (getsockopt(int(socket->socketDescriptor()), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 ||
-            peer.uid != getuid()) {
-            socket->deleteLater();
+        if (getsockopt(caller.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != getuid())
             continue;
-        }
+        auto *socket = new UnixSocket(std::exchange(caller, FileDescriptor()), this);
         const auto session = m_sessions.insert(m_sessions.end(), {socket, peer.pid});
-        connect(socket, &QLocalSocket::readyRead, this, [this, session] { read(*session); });
-        connect(socket, &QLocalSocket::bytesWritten, this, [this, session] {
+        connect(socket, &UnixSocket::readyRead, this, [this, session] { read(*session); });
+        connect(socket, &UnixSocket::bytesWritten, this, [this, session] {
             if (session->needsEverything && session->socket->bytesToWrite() == 0)
                 settleSoon();
         });
-        connect(socket, &QLocalSocket::disconnected, socket, &QObject::deleteLater);
+        connect(socket, &UnixSocket::disconnected, socket, &QObject::deleteLater);
         connect(socket, &QObject::destroyed, this, [this, session] {
             m_sessions.erase(session);
-            if (m_server && !isSettleDue())
+            if (m_engine && !isSettleDue())
                 planNextWake();
         });
         protocol::send(*socket, protocol::Hello{protocol::version});
@@ -122,7 +116,7 @@ void Host::accept()
 
 void Host::read(Session &session)
 {
-    while (auto message = m_server ? protocol::receiveFromClient(*session.socket) : std::nullopt) {
+    while (auto message = m_engine ? protocol::receiveFromClient(*session.socket) : std::nullopt) {
         if (!*message) {
             session.socket->abort();
             return;
@@ -196,25 +190,27 @@ void Host::planNextWake()
 
 void Host::finish(const std::optional<Error> &problem)
 {
-    const bool isStopped = m_engine->isStopping();
-    m_settleTimer.stop();
-    m_idleTimer.stop();
-    m_server.reset();
-    m_engine.reset();
-    m_lock = FileDescriptor();
-    closeSessions(isStopped);
+    shutDown();
     emit finished(problem);
 }
 
-void Host::closeSessions(bool isStopped)
+// The lock goes before the clients are told, so that one of them can start the next host at once.
+void Host::shutDown()
 {
+    const bool isStopped = m_engine && m_engine->isStopping();
+    m_settleTimer.stop();
+    m_idleTimer.stop();
+    m_callers.reset();
+    if (std::exchange(m_listener, FileDescriptor()).isOpen())
+        QFile::remove(m_folder.path() + "/socket");
+    m_engine.reset();
+    m_lock = FileDescriptor();
     for (Session &session : m_sessions) {
         session.socket->disconnect(this);
         for (const protocol::Answer &answer : session.answers)
             protocol::send(*session.socket, answer);
         protocol::send(*session.socket, protocol::Goodbye{isStopped});
-        if (session.socket->state() == QLocalSocket::ConnectedState)
-            session.socket->waitForBytesWritten(200);
+        session.socket->waitForBytesWritten(200);
         session.socket->abort();
     }
     m_sessions.clear();

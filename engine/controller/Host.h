@@ -6,8 +6,6 @@
 
 #include <list>
 
-class QLocalServer;
-
 namespace jobdeck {
 
 class Engine;
@@ -42,12 +40,13 @@ private:
     void settle();
     void planNextWake();
     void finish(const std::optional<Error> &problem);
-    void closeSessions(bool isStopped);
+    void shutDown();
 
     ClusterFolder m_folder;
     FileDescriptor m_lock;
     std::unique_ptr<Engine> m_engine;
-    std::unique_ptr<QLocalServer> m_server;
+    FileDescriptor m_listener;
+    std::unique_ptr<QSocketNotifier> m_callers;
     std::list<Session> m_sessions;
     QTimer m_settleTimer;
     QTimer m_idleTimer;

@@ -19,21 +19,13 @@ SocketCluster::SocketCluster(const QString &target, std::unique_ptr<HostStarter>
     : m_target(target),
       m_folder(target),
       m_starter(starter.release()),
-      m_socket(new QLocalSocket(this)),
+
       m_retryTimer(new QTimer(this))
 {
     if (m_starter)
         m_starter->setParent(this);
     m_retryTimer->setSingleShot(true);
     m_retryTimer->callOnTimeout(this, &SocketCluster::tryToConnect);
-    connect(m_socket, &QLocalSocket::readyRead, this, &SocketCluster::read);
-    connect(m_socket, &QLocalSocket::disconnected, this, &SocketCluster::lost);
-}
-
-SocketCluster::~SocketCluster()
-{
-    m_socket->disconnect(this);
-    m_socket->abort();
 }
 
 void SocketCluster::watch(const Interest &interest)
@@ -79,10 +71,13 @@ void SocketCluster::tryToConnect()
     if (m_link == Link::Idle)
         m_connectDeadline.setRemainingTime(20s);
     m_link = Link::Connecting;
-    if (const QString address = m_folder.socketAddress(); !address.isEmpty())
-        m_socket->connectToServer(address);
-    if (m_socket->state() != QLocalSocket::UnconnectedState)
+    const QString address = m_folder.socketAddress();
+    if (FileDescriptor host = address.isEmpty() ? FileDescriptor() : UnixSocket::connectTo(address); host.isOpen()) {
+        m_socket = new UnixSocket(std::move(host), this);
+        connect(m_socket, &UnixSocket::readyRead, this, &SocketCluster::read);
+        connect(m_socket, &UnixSocket::disconnected, this, &SocketCluster::lost);
         return;
+    }
     if (m_isStopped) {
         giveUp(
             hostUnreachable(Tr::tr("%1 has been stopped. Refresh or submit a job to start it again.").arg(m_target)));
@@ -114,6 +109,7 @@ void SocketCluster::giveUp(const Error &error)
 
 void SocketCluster::lost()
 {
+    std::exchange(m_socket, nullptr)->deleteLater();
     const bool wasUp = std::exchange(m_link, Link::Connecting) == Link::Up;
     if (wasUp)
         m_connectDeadline.setRemainingTime(20s);
@@ -134,7 +130,7 @@ void SocketCluster::lost()
 void SocketCluster::read()
 {
     const QPointer alive(this);
-    while (auto message = alive ? protocol::receiveFromHost(*m_socket) : std::nullopt) {
+    while (auto message = alive && m_socket ? protocol::receiveFromHost(*m_socket) : std::nullopt) {
         if (*message) {
             std::visit([this](auto &one) { take(one); }, **message);
         } else {

@@ -2,10 +2,10 @@
 
 #include "controller/ClusterFolder.h"
 #include "controller/Protocol.h"
+#include "controller/UnixSocket.h"
 #include "core/Cluster.h"
 
 #include <QDeadlineTimer>
-#include <QLocalSocket>
 #include <QTimer>
 
 #include <map>
@@ -26,7 +26,6 @@ class SocketCluster : public Cluster {
 public:
     // Without a starter, a cluster that has no host is unreachable.
     SocketCluster(const QString &target, std::unique_ptr<HostStarter> starter);
-    ~SocketCluster() override;
 
     void watch(const Interest &interest) override;
     void refresh() override;
@@ -56,7 +55,7 @@ private:
     QString m_target;
     ClusterFolder m_folder;
     HostStarter *m_starter;
-    QLocalSocket *m_socket;
+    UnixSocket *m_socket = nullptr; // null between hosts
     QTimer *m_retryTimer;
     Link m_link = Link::Idle;
     QDeadlineTimer m_connectDeadline;
