@@ -183,6 +183,9 @@ Result<Administered> administerAssociations(Accounting &accounting, const Admini
     }
     Administered changed;
     for (Association &record : *records) {
+        const QString parent = valueOf(request.settings, u"Parent").toLower();
+        if (request.verb == AdminVerb::Create && !parent.isEmpty() && parent != "root")
+            record.organization = parent;
         for (const Setting &setting : request.settings) {
             if (const auto applied = applyAssociationSetting(accounting, record, setting); !applied)
                 return applied.error();

@@ -132,7 +132,7 @@ void startJob(State &state, JobEntry &entry, const Partition &partition, const P
     QList<NodeShare> shares;
     for (const Pick &pick : picks) {
         nodes.push_back(pick.node);
-        shares << state.machines[pick.node].bind(pick, !entry.job.spec.distribution.contains(":block"));
+        shares << state.machines[pick.node].bind(pick, entry.job.spec);
         if (state.machines[pick.node].node.status.flags & NodeFlag::PoweredDown)
             startPowerUp(state, pick.node);
     }
@@ -286,7 +286,7 @@ bool resumeJob(State &state, JobEntry &entry)
         const int node = state.machineByName.value(share.node, -1);
         if (node < 0 || state.machines[node].free.cpus < share.cpus)
             return false;
-        share.cpuIds = state.machines[node].bind({.room = {.cpus = share.cpus}}, true).cpuIds;
+        share.cpuIds = state.machines[node].bind({.room = {.cpus = share.cpus}}, {}).cpuIds;
     }
     state.change(entry, [&](Job &job) {
         job.state = JobState::Running;

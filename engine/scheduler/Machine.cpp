@@ -38,7 +38,7 @@ Machine::Machine(Node described) : node(std::move(described)), free(Room::wholeO
         node.allocatedGres << GresShare{{gres.name, gres.type, 0}};
 }
 
-NodeShare Machine::bind(const Pick &pick, bool spreads) const
+NodeShare Machine::bind(const Pick &pick, const JobSpec &spec) const
 {
     NodeShare share{.node = node.name, .tasks = pick.tasks, .cpus = pick.room.cpus, .memory = pick.room.memory};
     const int perSocket = std::max(node.cpus / node.sockets, 1);
@@ -49,14 +49,16 @@ NodeShare Machine::bind(const Pick &pick, bool spreads) const
         if (!busyCpus[cpu])
             freeBySocket[std::min(cpu / perSocket, node.sockets - 1)].push_back(cpu);
     }
-    // Like Slurm, stay on the fullest socket that has room, if one has.
+    // Like Slurm, start on the fullest socket that has room, and stay there if the job asked for CPUs in groups.
+    // Otherwise cores are dealt out over the sockets in turn.
+    bool spreads = !spec.distribution.contains(":block");
     const auto rank = [&](const std::vector<int> &cpus) {
         return std::pair(std::ssize(cpus) < share.cpus, cpus.size());
     };
     const auto tightest = std::ranges::min_element(freeBySocket, {}, rank);
     if (std::ssize(*tightest) >= share.cpus) {
         std::iter_swap(freeBySocket.begin(), tightest);
-        spreads = false;
+        spreads = spreads && spec.size.cpusPerTask <= 1 && spec.size.tasksPerNode <= 1;
     }
     for (int left = std::min(share.cpus, free.cpus); left > 0;) {
         for (std::vector<int> &cpus : freeBySocket) {

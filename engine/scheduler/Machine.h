@@ -24,8 +24,8 @@ struct Machine {
 
     explicit Machine(Node described);
 
-    // Chooses the very CPUs and devices for a pick. `spreads` deals cores out over the sockets in turn.
-    NodeShare bind(const Pick &pick, bool spreads) const;
+    // Chooses the very CPUs and devices for a pick.
+    NodeShare bind(const Pick &pick, const JobSpec &spec) const;
     Room roomOf(const NodeShare &share) const;
     void admit(const Job &job, int partition, const NodeShare &share);
     void evict(JobNumber job, const NodeShare &share);

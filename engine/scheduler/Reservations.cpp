@@ -66,7 +66,9 @@ bool isBusyDuring(const State &state, const Reservation &wanted, int node)
 {
     return !wanted.flags.contains("IGNORE_JOBS") &&
            std::ranges::any_of(state.machines[node].tenants, [&](const Tenant &tenant) {
-               return tenant.end > wanted.start && state.find(tenant.job)->job.spec.reservation != wanted.name;
+               const bool isInside =
+                   !wanted.name.isEmpty() && state.find(tenant.job)->job.spec.reservation == wanted.name;
+               return tenant.end > wanted.start && !isInside;
            });
 }
 
