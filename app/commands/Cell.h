@@ -16,6 +16,7 @@ struct Cell {
 
     QString text;
     std::optional<qint64> rank;
+    bool overflows = false; // a column that is too narrow, rather than being cut
 
     bool operator<(const Cell &other) const;
 };

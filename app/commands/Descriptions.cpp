@@ -75,16 +75,13 @@ QStringList jobSizeLines(const Job &job, bool isDetailed)
     const QString mostNodes = job.nodeList.isEmpty() && size.maxNodes ? u'-' + QString::number(*size.maxNodes) : "";
     const MemoryRequest memory =
         size.memory && size.memory->per != MemoryRequest::Per::Gpu ? *size.memory : MemoryRequest{};
-    const auto withoutLicences = [](Tres tres) {
-        tres.licences.clear();
-        return textOr(formatTres(tres));
-    };
     QStringList lines{pairs({{"NumNodes", QString::number(job.resources().nodes) + mostNodes},
                              {"NumCPUs", job.resources().cpus},
                              {"NumTasks", shownTaskCount(job)},
                              {"CPUs/Task", size.cpusPerTask.value_or(1)},
                              {"ReqB:S:C:T", "0:0:" + any(size.coresPerSocket) + u':' + any(size.threadsPerCore)}}),
-                      "ReqTRES=" + withoutLicences(job.requested), "AllocTRES=" + withoutLicences(job.allocated),
+                      "ReqTRES=" + textOr(trackedTresText(job.requested)),
+                      "AllocTRES=" + textOr(trackedTresText(job.allocated)),
                       pairs({{"Socks/Node", any(size.socketsPerNode)},
                              {"NtasksPerN:B:S:C", QString("%1:0:%2:%3")
                                                       .arg(size.tasksPerNode.value_or(0))
@@ -190,10 +187,8 @@ QStringList describeNode(const Node &node, const Snapshot &snapshot, bool isDeta
     const int usableCpus = node.cpus - node.reservedCpus;
     Tres allocated{.cpus = node.allocatedCpus, .memory = node.allocatedMemory};
     for (const GresShare &share : node.allocatedGres)
-        addGres(allocated.gres, {share.gres.name, {}, share.gres.count});
-    Tres configured{.cpus = usableCpus, .memory = node.memory, .billing = usableCpus};
-    for (const Gres &gres : node.gres)
-        addGres(configured.gres, {gres.name, {}, gres.count});
+        allocated.gres << share.gres;
+    const Tres configured{.cpus = usableCpus, .memory = node.memory, .billing = usableCpus, .gres = node.gres};
 
     QStringList lines{pairs({{"NodeName", node.name}, {"CoresPerSocket", node.coresPerSocket}}) + u' ',
                       pairs({{"CPUAlloc", node.allocatedCpus},
@@ -226,8 +221,8 @@ QStringList describeNode(const Node &node, const Snapshot &snapshot, bool isDeta
           << pairs(
                  {{"BootTime", timeCell(node.bootTime, "None")}, {"SlurmdStartTime", timeCell(node.bootTime, "None")}})
           << pairs({{"LastBusyTime", timeCell(node.lastBusy, "Unknown")}, {"ResumeAfterTime", "None"}})
-          << "CfgTRES=" + formatTres(configured) << "AllocTRES=" + formatTres(allocated) << "CurrentWatts=0 AveWatts=0"
-          << QString();
+          << "CfgTRES=" + trackedTresText(configured) << "AllocTRES=" + trackedTresText(allocated)
+          << "CurrentWatts=0 AveWatts=0" << QString();
     if (!node.reason.isEmpty())
         lines << "Reason=" + node.reason + " [" + node.reasonUser + u'@' + timeCell(node.reasonTime, "Unknown").text +
                      u']';
@@ -244,10 +239,6 @@ QStringList describeNode(const Node &node, const Snapshot &snapshot, bool isDeta
 QStringList describePartition(const Partition &partition, const ClusterInfo &cluster)
 {
     const Partition &p = partition;
-    Tres total = p.total;
-    total.gres.clear();
-    for (const Gres &gres : p.total.gres)
-        addGres(total.gres, {gres.name, {}, gres.count});
     QStringList lines{"PartitionName=" + p.name,
                       QStringList{accessText("Groups", p.allowGroups, {}),
                                   accessText("Accounts", p.allowAccounts, p.denyAccounts),
@@ -279,7 +270,7 @@ QStringList describePartition(const Partition &partition, const ClusterInfo &clu
                              {"SelectTypeParameters", "NONE"}}),
                       "JobDefaults=(null)",
                       memoryLimitText("DefMemPer", p.defaultMemory) + u' ' + memoryLimitText("MaxMemPer", p.maxMemory),
-                      "TRES=" + formatTres(total)};
+                      "TRES=" + trackedTresText(p.total)};
     if (!p.billingWeights.isEmpty())
         lines << "TRESBillingWeights=" + p.billingWeights;
     return lines << "ResumeTimeout=GLOBAL SuspendTimeout=GLOBAL SuspendTime=GLOBAL PowerDownOnIdle=NO";

@@ -128,6 +128,14 @@ QString gresUsedText(const Node &node)
     return gresSharesText(shares);
 }
 
+QString trackedTresText(const Tres &tres)
+{
+    Tres tracked{tres.cpus, tres.memory, tres.nodes, tres.billing};
+    for (const Gres &gres : tres.gres)
+        addGres(tracked.gres, {gres.name, {}, gres.count});
+    return formatTres(tracked);
+}
+
 QString paddedLimit(TimeLimit limit)
 {
     return limit.isUnlimited() ? "UNLIMITED" : formatPaddedDuration(limit.minutes);

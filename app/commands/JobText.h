@@ -23,6 +23,8 @@ QString absoluteStreamPattern(const Job &job, const QString &pattern);
 QString outputPattern(const Job &job);
 QString gresSharesText(const QList<GresShare> &shares);
 QString gresUsedText(const Node &node);
+// As a site shows it that tracks neither licences nor the models of its devices.
+QString trackedTresText(const Tres &tres);
 QString paddedLimit(TimeLimit limit);
 int shownTaskCount(const Job &job);
 int minCpusPerNode(const JobSize &size);

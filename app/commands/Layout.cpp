@@ -94,12 +94,10 @@ void Layout::print(const CellSource &cells) const
     QString line;
     for (const Column &column : m_columns) {
         if (column.field >= 0) {
-            const QString text = cells(column.field).text;
-            if (column.width == 0)
-                line += text;
-            else
-                line += column.isRight ? text.rightJustified(column.width, u' ', true)
-                                       : text.leftJustified(column.width, u' ', true);
+            const Cell cell = cells(column.field);
+            const bool cuts = column.width > 0 && !cell.overflows;
+            line += column.isRight ? cell.text.rightJustified(column.width, u' ', cuts)
+                                   : cell.text.leftJustified(column.width, u' ', cuts);
         }
         line += column.suffix;
     }

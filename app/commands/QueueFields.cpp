@@ -9,7 +9,9 @@ using Queued = const QueueLine &;
 
 Cell durationCell(Seconds duration)
 {
-    return {formatDuration(duration), duration.count()};
+    Cell cell(formatDuration(duration), duration.count());
+    cell.overflows = true;
+    return cell;
 }
 
 Cell timeLimitCell(const Job &job, Seconds used)
@@ -140,8 +142,8 @@ constexpr Field<QueueLine> jobFieldTable[] = {
     {{"TimeLeft", 'L', "TIME_LEFT"}, [](Queued l) -> Cell { return timeLimitCell(l.job, l.job.runTime(l.now)); }},
     {{"TimeLimit", 'l', "TIME_LIMIT"}, [](Queued l) -> Cell { return timeLimitCell(l.job, {}); }},
     {{"TimeUsed", 'M', "TIME"}, [](Queued l) -> Cell { return durationCell(l.job.runTime(l.now)); }},
-    {{"tres", 0, "TRES_ALLOC"}, [](Queued l) -> Cell { return formatTres(l.job.resources()); }},
-    {{"tres-alloc", 0, "TRES_ALLOC"}, [](Queued l) -> Cell { return formatTres(l.job.resources()); }},
+    {{"tres", 0, "TRES_ALLOC"}, [](Queued l) -> Cell { return trackedTresText(l.job.resources()); }},
+    {{"tres-alloc", 0, "TRES_ALLOC"}, [](Queued l) -> Cell { return trackedTresText(l.job.resources()); }},
     {{"tres-per-job", 0, "TRES_PER_JOB"},
      [](Queued l) -> Cell { return textOr(gresRequestText(l.job.spec.size.gresPerJob), "N/A"); }},
     {{"tres-per-node", 'b', "TRES_PER_NODE"},

@@ -191,7 +191,7 @@ Change plannedAddition(const Order &order, const Snapshot &snapshot)
             }
         }
         if (added.isEmpty())
-            stopPlainly(" Nothing new added.");
+            stopOnStdout(" Nothing new added.");
         change.lines << " Adding QOS(s)" << added << " Settings"
                      << "  Description    = " + (description.isEmpty() ? order.names.first() : description)
                      << settingLines(order.settings, 24);
@@ -208,7 +208,8 @@ Change plannedAddition(const Order &order, const Snapshot &snapshot)
     for (const QString &typed : accounts) {
         const QString account = typed.toLower();
         if (isUser && !snapshot.associations.find(Association::keyOf(account)))
-            stopPlainly("No account " + account + " on cluster " + snapshot.info.name + ", skipping.\n" + nothingAdded);
+            stopOnStdout("No account " + account + " on cluster " + snapshot.info.name + ", skipping.\n" +
+                         nothingAdded);
         for (const QString &user : isUser ? order.users : QStringList{QString()}) {
             if (snapshot.associations.find(Association::keyOf(account, user)))
                 continue;
@@ -220,8 +221,8 @@ Change plannedAddition(const Order &order, const Snapshot &snapshot)
         }
     }
     if (associations.isEmpty())
-        stopPlainly(isUser ? "Request didn't affect anything\n" + nothingAdded
-                           : " Already existing account " + accounts.first() + " on cluster " + snapshot.info.name);
+        stopOnStdout(isUser ? "Request didn't affect anything\n" + nothingAdded
+                            : " Already existing account " + accounts.first() + " on cluster " + snapshot.info.name);
     added.removeDuplicates();
     if (!added.isEmpty())
         change.lines << (isUser ? " Adding User(s)" : " Adding Account(s)") << added << " Settings";
@@ -270,7 +271,7 @@ Change plannedAlteration(Administer::Verb verb, const Order &order, const Snapsh
         change.lines.removeDuplicates();
     }
     if (change.requests.isEmpty())
-        stopPlainly(deletes ? " Nothing deleted" : " Nothing modified");
+        stopOnStdout(deletes ? " Nothing deleted" : " Nothing modified");
     return change;
 }
 
@@ -281,7 +282,7 @@ void carryOut(Session &session, const Change &change, bool isImmediate)
         std::fputs("(N/y): ", stdout);
         std::fflush(stdout);
         if (!QTextStream(stdin).readLine().startsWith(u'y', Qt::CaseInsensitive))
-            stopPlainly(" Changes Discarded");
+            stopOnStdout(" Changes Discarded");
     }
     for (const Administer &request : change.requests) {
         if (const auto done = session.tryTo(request); !done)

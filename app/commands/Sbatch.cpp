@@ -58,8 +58,10 @@ void printOptionsInForce(const GivenOptions &options)
 
 [[noreturn]] void stopRefused(const Session &session, const Error &error, bool isTest)
 {
-    for (const QString &detail : error.details)
-        session.complain(detail);
+    for (const QString &detail : error.details) {
+        if (!isTest || !detail.endsWith("can not be satisfied"))
+            session.complain(detail);
+    }
     if (error.kind == Error::Kind::BadScript)
         stopWith(error.message);
     if (isTest)
@@ -101,8 +103,10 @@ int runSbatch(Session &session, const QStringList &arguments)
     }
     const SubmitScript request = submissionFrom(arguments, typed, components.last().operands);
     const SubmissionReading reading = examineSubmission(request, wallClock());
-    for (const Complaint &notice : reading.notices)
-        printError(notice.text("sbatch"));
+    for (const Complaint &notice : reading.notices) {
+        if (notice.tone != Complaint::Tone::Warning || !reading.options.has("quiet"))
+            printError(notice.text("sbatch"));
+    }
     if (reading.problem)
         throw Complaint(*reading.problem);
     const GivenOptions &options = reading.options;

@@ -87,6 +87,16 @@ std::optional<QString> takeSetting(Settings &settings, QStringView key, int leas
     stopPlainly((error.message.endsWith("Request denied") ? "" : prefix) + error.text());
 }
 
+void spellOutReservationKeys(Administer &request)
+{
+    request.name = takeSetting(request.settings, u"Name", 4).value_or(request.name);
+    for (Setting &setting : request.settings) {
+        for (const QString key :
+             {"StartTime", "EndTime", "Duration", "Flags", "Nodes", "PartitionName", "Users", "Accounts"})
+            setting.key = abbreviates(setting.key, key, 2) ? key : setting.key;
+    }
+}
+
 // "partition gpu" and "partition=gpu" are the same, and a bare "reservation" asks for a name to be made.
 Administer administering(Administer::Verb verb, QStringList words)
 {
@@ -102,12 +112,12 @@ Administer administering(Administer::Verb verb, QStringList words)
     const std::tuple<Administer::Subject, QStringView, int> subjects[] = {
         {Reservation, u"ReservationName", 3}, {Node, u"NodeName", 3}, {Partition, u"PartitionName", 3}};
     for (const auto &[subject, key, least] : subjects) {
-        // A partition's Nodes= is no abbreviation of NodeName=, and a reservation may name a partition.
+        // Reservations come first, since one may name a partition.
         if (auto name = takeSetting(request.settings, key, least)) {
             request.subject = subject;
             request.name = takeSetting(request.settings, key, least).value_or(*name);
-            if (subject == Reservation && request.name.isEmpty())
-                request.name = takeSetting(request.settings, u"Name", 4).value_or(QString());
+            if (subject == Reservation)
+                spellOutReservationKeys(request);
             return request;
         }
     }

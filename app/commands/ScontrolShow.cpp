@@ -30,9 +30,10 @@ void showJobs(const Showing &showing)
     const QList<JobRef> refs = ref ? QList{*ref} : QList<JobRef>();
     const SnapshotPtr snapshot = showing.session.read({.tables = {.jobs = true}, .onlyJobs = numbersIn(refs)});
     const Rows<Job> jobs = selectJobs(snapshot->jobs.rows(), refs, false);
-    if (jobs.empty() && ref)
-        stopPlainly(snapshot->jobs.size() == 0 ? "slurm_load_jobs error: Invalid job id specified"
-                                               : "Job " + showing.name + " not found");
+    if (ref && snapshot->jobs.size() == 0)
+        stopPlainly("slurm_load_jobs error: Invalid job id specified");
+    if (ref && jobs.empty())
+        stopOnStdout("Job " + showing.name + " not found");
     if (jobs.empty())
         printLine("No jobs in the system");
     for (const Row<Job> &job : jobs)
@@ -56,7 +57,7 @@ void showSteps(const Showing &showing)
         }
     }
     if (!isAny && !refs.isEmpty())
-        stopPlainly("Job step " + showing.name + " not found");
+        stopOnStdout("Job step " + showing.name + " not found");
     if (!isAny)
         printLine("No job steps in the system");
 }
@@ -75,7 +76,7 @@ void showRecords(const Showing &showing, const Table<T> &table, const QString &k
     for (const QString &name : expandHostList(showing.name).value_or(QStringList{showing.name})) {
         const Row<T> row = table.find(name);
         if (!row)
-            stopPlainly(kind + u' ' + name + " not found");
+            stopOnStdout(kind + u' ' + name + " not found");
         showing.print(describe(*row));
     }
 }

@@ -18,6 +18,12 @@ void stopPlainly(const QString &message)
     stopWith(message, Complaint::Tone::Plain);
 }
 
+void stopOnStdout(const QString &message)
+{
+    printLine(message);
+    stopPlainly({});
+}
+
 void printLine(const QString &line)
 {
     const QByteArray bytes = line.toUtf8() + '\n';

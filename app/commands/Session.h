@@ -9,6 +9,8 @@ namespace jobdeck {
 // A command ends early by throwing a Complaint, which runCommand() prints.
 [[noreturn]] void stopWith(const QString &message, Complaint::Tone tone = Complaint::Tone::Error, int exitCode = 1);
 [[noreturn]] void stopPlainly(const QString &message);
+// For the failures that Slurm reports on standard output.
+[[noreturn]] void stopOnStdout(const QString &message);
 
 void printLine(const QString &line);
 void printError(const QString &line); // after all that was printed before it

@@ -99,7 +99,7 @@ Cell averageCpuCell(Used l)
 QString accountedTres(Used l, Tres tres)
 {
     tres.billing = l.step ? 0 : tres.billing;
-    QStringList items = formatTres(tres).split(u',');
+    QStringList items = trackedTresText(tres).split(u',');
     for (QString &item : items)
         item = item.startsWith(u"mem=") ? "mem=" + l.sizes.ofMemory(tres.memory) : item;
     std::ranges::sort(items, {}, [](const QString &item) { return item.section(u'=', 0, 0); });

@@ -1,0 +1,1 @@
+jobdeck_tests(commands NEEDS jobdeck)
