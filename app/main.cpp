@@ -16,6 +16,10 @@ int main(int argc, char **argv)
         words << QString::fromUtf8(argv[index]);
     // Qt would take arguments such as -qmljsdebugger for its own.
     int programNameOnly = 1;
+    // Qt's own event loop starts sooner than GLib's. The variable must not reach jobs, so it goes again.
+    const bool setsNoGlib = !qEnvironmentVariableIsSet("QT_NO_GLIB") && qputenv("QT_NO_GLIB", "1");
     const QCoreApplication application(programNameOnly, argv);
+    if (setsNoGlib)
+        qunsetenv("QT_NO_GLIB");
     return jobdeck::runJobdeck(words);
 }
