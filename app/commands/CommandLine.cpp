@@ -132,7 +132,10 @@ void printRepeatedly(const GivenOptions &options, const std::function<void()> &p
     const int seconds = options.text("iterate").toInt();
     if (options.has("iterate") && seconds <= 0)
         stopWith("--iterate=" + options.text("iterate"));
-    for (print(); seconds > 0; print()) {
+    while (true) {
+        print();
+        if (seconds == 0)
+            return;
         printLine({});
         std::fflush(stdout);
         sleep(seconds);

@@ -66,7 +66,7 @@ template <class T>
 void showRecords(const Showing &showing, const Table<T> &table, const QString &kind,
                  const std::function<QStringList(const T &)> &describe)
 {
-    Rows<T> rows = table.rows();
+    Rows<T> rows(table.begin(), table.end());
     if constexpr (requires(T record) { record.position; })
         std::ranges::sort(rows, {}, [](const Row<T> &row) { return row->position; });
     if (showing.name.isEmpty() && rows.empty())

@@ -109,6 +109,7 @@ Survey surveyFrom(Session &session, const GivenOptions &options, const QStringLi
 std::vector<ReportLine> byUser(const Survey &survey)
 {
     std::vector<ReportLine> lines;
+    lines.reserve(survey.used.size());
     for (const auto &[who, used] : survey.used)
         lines.push_back({&survey, who.first, who.second, used});
     std::ranges::stable_sort(lines, std::greater(), &ReportLine::used);

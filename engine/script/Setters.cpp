@@ -37,6 +37,14 @@ bool isAmong(QStringView word, std::initializer_list<QStringView> choices)
                                [&](QStringView choice) { return word.compare(choice, Qt::CaseInsensitive) == 0; });
 }
 
+OptionProblem readTimeLimit(std::optional<TimeLimit> &limit, const GivenOption &given)
+{
+    limit = parseTimeLimit(given.text());
+    if (limit == TimeLimit{Minutes(0)})
+        limit = TimeLimit::unlimited();
+    return limit ? OptionProblem() : invalid(given);
+}
+
 } // namespace
 
 OptionProblem byCommand(JobDraft & /*draft*/, const GivenOption & /*given*/)
@@ -184,10 +192,7 @@ OptionProblem mailTypes(JobDraft &draft, const GivenOption &given)
 
 OptionProblem minTime(JobDraft &draft, const GivenOption &given)
 {
-    draft.spec.minTime = parseTimeLimit(given.text());
-    if (draft.spec.minTime == TimeLimit{Minutes(0)})
-        draft.spec.minTime = TimeLimit::unlimited();
-    return draft.spec.minTime ? OptionProblem() : invalid(given);
+    return readTimeLimit(draft.spec.minTime, given);
 }
 
 OptionProblem nice(JobDraft &draft, const GivenOption &given)
@@ -261,10 +266,7 @@ OptionProblem specialisedCores(JobDraft &draft, const GivenOption &given)
 
 OptionProblem timeLimit(JobDraft &draft, const GivenOption &given)
 {
-    draft.spec.timeLimit = parseTimeLimit(given.text());
-    if (draft.spec.timeLimit == TimeLimit{Minutes(0)})
-        draft.spec.timeLimit = TimeLimit::unlimited();
-    return draft.spec.timeLimit ? OptionProblem() : invalid(given);
+    return readTimeLimit(draft.spec.timeLimit, given);
 }
 
 OptionProblem tmpDisk(JobDraft &draft, const GivenOption &given)
