@@ -111,8 +111,11 @@ QString outputPattern(const Job &job)
 QString gresSharesText(const QList<GresShare> &shares)
 {
     QStringList items;
-    for (const GresShare &share : shares)
-        items << formatGres({share.gres}) + "(IDX:" + textOr(share.indices.toString(), "N/A") + u')';
+    for (const GresShare &share : shares) {
+        const bool isOnlyCounted = share.gres.type.isEmpty() && share.gres.name != u"gpu";
+        items << formatGres({share.gres}) +
+                     (isOnlyCounted ? "" : "(IDX:" + textOr(share.indices.toString(), "N/A") + u')');
+    }
     return items.join(u',');
 }
 

@@ -78,10 +78,8 @@ QString tallyText(Alike g, bool countsCpus, int parts)
     for (const Node *node : g.nodes) {
         const int total = countsCpus ? node->cpus : 1;
         const int allocated = countsCpus ? node->allocatedCpus : int(node->status.isBusy());
-        const int reserved = countsCpus ? node->reservedCpus : 0;
         counts[0] += allocated;
-        counts[isOutOfService(node->status) ? 2 : 1] += total - allocated - reserved;
-        counts[2] += reserved;
+        counts[isOutOfService(node->status) ? 2 : 1] += total - allocated;
         counts[3] += total;
     }
     QStringList texts;

@@ -65,6 +65,14 @@ private slots:
         }
     }
 
+    void reservedCoresAreIdleAndCountedDevicesHaveNoIndex()
+    {
+        m_box->useCluster("practice:" + m_box->write("slurm.conf",
+                                                     "GresTypes=ssd\nNodeName=n1 CPUs=8 CoreSpecCount=2 Gres=ssd:1\n"
+                                                     "PartitionName=all Nodes=n1\n"));
+        QCOMPARE(inShell("sinfo -h -O 'CPUsState:|,GresUsed:'").out, "0/8/0/8|ssd:0\n");
+    }
+
     void anEmptyFilterCancelsNothing()
     {
         const test::Ran ran =
