@@ -11,9 +11,7 @@ int main(int argc, char **argv)
     // A detached host must not keep open what the command that started it had inherited, such as a shell's pipes.
     if (argc > 2 && std::string_view(argv[argc - 2]) == "serve" && std::string_view(argv[argc - 1]) == "--until-idle")
         closefrom(3);
-    QStringList words;
-    for (int index = 0; index < argc; ++index)
-        words << QString::fromUtf8(argv[index]);
+    const QByteArrayList words(argv, argv + argc);
     // Qt would take arguments such as -qmljsdebugger for its own.
     int programNameOnly = 1;
     // Qt's own event loop starts sooner than GLib's. The variable must not reach jobs, so it goes again.

@@ -21,12 +21,9 @@ namespace jobdeck {
 namespace {
 
 // The first word is the name that the program sees as its own.
-[[noreturn]] void becomeProgram(const QString &path, const QStringList &words,
+[[noreturn]] void becomeProgram(const QString &path, QByteArrayList arguments,
                                 QByteArrayList environment = processEnvironment())
 {
-    QByteArrayList arguments;
-    for (const QString &word : words)
-        arguments << word.toUtf8();
     const auto pointersTo = [](QByteArrayList &list) {
         std::vector<char *> pointers;
         for (QByteArray &item : list)
@@ -55,7 +52,10 @@ int runShell(Session &session, const QStringList &arguments)
         printError(Tr::tr("Slurm's commands now reach %1. Type exit to leave.").arg(session.target().toString()));
     // By way of bash, which reads BASH_ENV and so hands a preset's `module` function on.
     const QString shell = textOr(qEnvironmentVariable("SHELL"), "/bin/bash");
-    becomeProgram("bash", QStringList{"bash", "-c", "exec \"$@\"", "bash", shell} + arguments, environment.entries());
+    QByteArrayList words{"bash", "-c", "exec \"$@\"", "bash", shell.toUtf8()};
+    for (const QString &argument : arguments)
+        words << argument.toUtf8();
+    becomeProgram("bash", words, environment.entries());
 }
 
 int runServe(Session &session, const QStringList &arguments)
@@ -150,11 +150,11 @@ void printJobdeckHelp()
                      "  slurm           the real Slurm whose commands are on PATH"));
 }
 
-[[noreturn]] void openWindow(const QStringList &arguments, const QString &firstOperand)
+[[noreturn]] void openWindow(const QByteArrayList &arguments, const QString &firstOperand)
 {
     const auto isSet = [](const char *name) { return !qEnvironmentVariableIsEmpty(name); };
     if (isSet("DISPLAY") || isSet("WAYLAND_DISPLAY") || isSet("QT_QPA_PLATFORM"))
-        becomeProgram(helperPath("jobdeck-window"), QStringList{"jobdeck"} + arguments);
+        becomeProgram(helperPath("jobdeck-window"), QByteArrayList{"jobdeck"} + arguments);
     const QString why =
         firstOperand.isEmpty() || QFileInfo::exists(firstOperand)
             ? Tr::tr("There is no display to open the window on: DISPLAY and WAYLAND_DISPLAY are not set.")
@@ -173,7 +173,15 @@ void announceFallback()
     printError(Tr::tr("jobdeck: No Slurm was found, so this uses practice:demo, which runs jobs on this computer."));
 }
 
-int runCommand(const Command &command, const std::optional<QString> &cluster, const QStringList &arguments)
+QStringList wordsAsText(const QByteArrayList &words)
+{
+    QStringList texts;
+    for (const QByteArray &word : words)
+        texts << QString::fromUtf8(word);
+    return texts;
+}
+
+int runCommand(const Command &command, const std::optional<QString> &cluster, const QByteArrayList &words)
 {
     const auto target = chooseTarget(cluster);
     if (!target)
@@ -183,10 +191,13 @@ int runCommand(const Command &command, const std::optional<QString> &cluster, co
             const QString real = findSlurmProgram(command.name);
             if (real.isEmpty())
                 stopAsJobdeck(Tr::tr("Slurm's %1 is not on PATH.").arg(command.name), 127);
-            becomeProgram(real, QStringList{command.name} + arguments);
+            becomeProgram(real, QByteArrayList{command.name} + words);
         }
         QCoreApplication::setApplicationName(command.name);
     }
+    const QStringList arguments = wordsAsText(words);
+    if (const auto bad = std::ranges::find_if_not(words, &QByteArray::isValidUtf8); bad != words.end())
+        stopAsJobdeck(Tr::tr("The argument \"%1\" is not UTF-8 text.").arg(QString::fromUtf8(*bad)), 2);
     const bool onlyAsks =
         arguments.size() == 1 && QStringList{"--help", "--version", "-h", "-V"}.contains(arguments[0]);
     if (target->isFallback && command.traits & Command::StartsJobs && !onlyAsks)
@@ -195,12 +206,12 @@ int runCommand(const Command &command, const std::optional<QString> &cluster, co
     return command.run(session, arguments);
 }
 
-int dispatchWords(const QString &calledAs, const QStringList &words)
+int dispatchWords(const QString &calledAs, const QByteArrayList &words)
 {
     if (const Command *command = findCommand(calledAs); command && command->traits & Command::SlurmsName)
         return runCommand(*command, std::nullopt, words);
     static constexpr Option options[] = {{"cluster", 0, Argument::Required}, {"help", 'h'}, {"version", 'V'}};
-    const ParsedArguments parsed = parseArguments(words, options, Operands::EndOptions);
+    const ParsedArguments parsed = parseArguments(wordsAsText(words), options, Operands::EndOptions);
     if (!parsed.problems.isEmpty())
         stopWith(parsed.problems.first().message, Complaint::Tone::Usage, 2);
     if (parsed.options.has("help")) {
@@ -215,15 +226,15 @@ int dispatchWords(const QString &calledAs, const QStringList &words)
     if (!command)
         openWindow(words, parsed.operands.value(0));
     const GivenOption *cluster = parsed.options.find("cluster");
-    return runCommand(*command, cluster ? cluster->value : std::nullopt, parsed.operands.mid(1));
+    return runCommand(*command, cluster ? cluster->value : std::nullopt, words.last(parsed.operands.size() - 1));
 }
 
 } // namespace
 
-int runJobdeck(QStringList words)
+int runJobdeck(QByteArrayList words)
 {
     QCoreApplication::setApplicationName("jobdeck");
-    const QString calledAs = words.takeFirst().section(u'/', -1);
+    const QString calledAs = QString::fromUtf8(words.takeFirst()).section(u'/', -1);
     try {
         return dispatchWords(calledAs, words);
     } catch (const Complaint &complaint) {

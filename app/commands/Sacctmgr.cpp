@@ -10,8 +10,8 @@
 namespace jobdeck {
 namespace {
 
-constexpr Option sacctmgrOptions[] = {{"associations", 's'}, {"help", 'h'},      {"immediate", 'i'}, {"noheader", 'n'},
-                                      {"parsable", 'p'},     {"parsable2", 'P'}, {"quiet", 'Q'}};
+constexpr Option sacctmgrOptions[] = {{"associations", 's'}, {"help", 'h'},     {"immediate", 'i'},
+                                      {"noheader", 'n'},     {"parsable", 'p'}, {"parsable2", 'P'}};
 
 enum class Entity { Account, Association, Cluster, Qos, User };
 
@@ -300,7 +300,7 @@ int runSacctmgr(Session &session, const QStringList &arguments)
         session, arguments,
         {"show|add|modify|delete account|user|qos|association|cluster [NAME] [where ...] [set ...] [format=...]",
          sacctmgrOptions,
-         {"json", "yaml", "r,readonly", "v,verbose"}});
+         {"json", "yaml", "Q,quiet", "r,readonly", "v,verbose"}});
     if (parsed.operands.isEmpty())
         throw notImplemented(Tr::tr("Typing commands at a prompt"));
     const QString &keyword = parsed.operands.first();

@@ -124,6 +124,15 @@ private slots:
         QCOMPARE(ran.out, "[--json][a b]");
         QCOMPARE(ran.exitCode, 5);
     }
+
+    void argumentsThatAreNotUtf8AreNeverAltered()
+    {
+        m_box->write("bin/squeue", "#!/bin/sh\nprintf %s \"$1\" >seen\n");
+        const QString line = R"sh(PATH=$PWD/bin exec "$0" --cluster "$1" squeue "$(printf 'caf\351')")sh";
+        m_box->run("sh", {"-c", line, test::jobdeckProgram(), "slurm"});
+        QCOMPARE(m_box->read("seen"), "caf\351");
+        QVERIFY(m_box->run("sh", {"-c", line, test::jobdeckProgram(), "local"}).err.contains("is not UTF-8 text"));
+    }
 };
 
 JOBDECK_TEST(CommandsTest)
