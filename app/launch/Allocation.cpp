@@ -1,6 +1,7 @@
 #include "Allocation.h"
 
 #include "app/wiring/OpenCluster.h"
+#include "core/Folders.h"
 
 #include <QDir>
 #include <QTimer>
@@ -122,6 +123,8 @@ Environment Allocation::environment(const QByteArrayList &base) const
 {
     Environment environment(base);
     environment.pinCluster(m_target.toString());
+    if (m_target.kind == Target::Kind::Practice) // mpirun hands its own PATH to its ranks
+        environment.putFirstOnPath(resourcePath("node-commands"));
     if (m_isOurs) {
         addAllocationVariables(environment, components(), info().name);
         environment.set("SLURM_SUBMIT_DIR", QDir::currentPath());

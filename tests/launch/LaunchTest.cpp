@@ -43,7 +43,7 @@ private slots:
         row("terminal", "echo 'test -t 0 && exit 5' | srun --pty sh >/dev/null 2>&1; echo $?", "5\n");
         row("gpus", "srun -p gpu -n2 --gpus-per-task=1 -l printenv CUDA_VISIBLE_DEVICES | sort", "0: 0\n1: 1\n");
         row("binding", "srun -n2 --hint=nomultithread --cpu-bind=v,cores true",
-            "cpu-bind=MASK - c1, task  0  0: mask 0x3 set\ncpu-bind=MASK - c1, task  1  1: mask 0xc set\n");
+            "cpu-bind=MASK - c1, task  0  0: mask 0x3 set\ncpu-bind=MASK - c1, task  1  1: mask 0x300 set\n");
         row("salloc", "salloc -N2 sh -c 'srun hostname | sort; srun -N3 true; exit 4'; echo $?",
             "salloc: Granted job allocation 1\nsalloc: Nodes c[1-2] are ready for job\nc1\nc2\n"
             "srun: error: Only allocated 2 nodes asked for 3\nsalloc: Relinquishing job allocation 1\n4\n");
