@@ -216,7 +216,8 @@ bool OptionForm::eventFilter(QObject *watched, QEvent *event)
     }
     if (event->type() == QEvent::FocusOut && static_cast<QFocusEvent *>(event)->reason() != Qt::PopupFocusReason)
         m_openEdit.clear();
-    if (const auto *key = static_cast<QKeyEvent *>(event); event->type() == QEvent::KeyPress) {
+    if (event->type() == QEvent::KeyPress) {
+        const auto *key = static_cast<QKeyEvent *>(event);
         const bool isUndo = key->matches(QKeySequence::Undo);
         if (isUndo || key->matches(QKeySequence::Redo)) {
             isUndo ? m_editor.undo() : m_editor.redo();
