@@ -74,7 +74,7 @@ QString mailSubject(const Job &job, const QString &event, Time now)
     const QString subject = "Slurm" + (isSummary ? summary : task) + " Name=" + job.spec.name;
     const QString runTime = ", Run time " + formatPaddedDuration(job.runTime(now));
     if (event == "BEGIN")
-        return subject + " Began, Queued time " + formatPaddedDuration(*job.start - job.submit);
+        return subject + " Began, Queued time " + formatPaddedDuration(std::max(*job.start - job.submit, Seconds()));
     if (event == "REQUEUE")
         return subject + " Requeued" + runTime;
     if (event == "INVALID_DEPEND")

@@ -254,6 +254,17 @@ private slots:
         QVERIFY(s.queue().endsWith("6 PD Priority; 7 R n2"));
     }
 
+    void mailsNoNegativeWaitAfterARequeueWithinASecond()
+    {
+        Scenario s(m_threeNodes);
+        QVERIFY(s.scheduler.submit({{JobSpec{.mailTypes = {"BEGIN"}}}, {"ann"}}));
+        s.scheduler.schedule();
+        s.scheduler.jobEnded(JobNumber(1), {.cause = Ending::Cause::Lost, .time = s.state().now});
+        s.scheduler.schedule();
+        QCOMPARE(s.job("1").restarts, 1);
+        QVERIFY(s.state().journal.effects.back().subject.endsWith("Began, Queued time 00:00:00"));
+    }
+
     void laysOutSteps()
     {
         Scenario s(m_threeNodes);
